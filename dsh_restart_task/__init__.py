@@ -1,0 +1,1 @@
+"""A DeepSeek Harness plugin that finishes the work a failure interrupted."""

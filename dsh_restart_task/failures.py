@@ -1,0 +1,46 @@
+"""A failed request, and what the plugin makes of it."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from dsh_restart_task.text import Text
+
+
+@dataclass(frozen=True, kw_only=True)
+class Failure:
+    """A failed model request, as DSH's adapter describes it."""
+
+    #: DSH's own code, such as `SERVER` or `RATE_LIMIT`.
+    code: str
+    message: str
+    #: When it failed, in seconds since the epoch.
+    at: float
+    #: The pi-ai adapter gives neither a status nor a `Retry-After`.
+    status: int | None = None
+    retry_after_s: float | None = None
+    #: Whether the model had begun to answer.
+    after_output: bool = False
+
+
+class FailureClass(str, Enum):
+    OUTAGE = "outage"
+    GLITCH = "glitch"
+    LIMIT = "limit"
+    PERMANENT = "permanent"
+    #: DSH recovers from these itself, for instance by compacting.
+    DSH = "dsh"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict:
+    """The one judgement of a failure that every tier acts on."""
+
+    failure_class: FailureClass
+    #: What happened, as a sentence. It never quotes the provider, so it is safe to store and to send.
+    reason: Text
+    #: What a person could do about it.
+    advice: Text
+    #: For a limit: seconds from the failure until it lifts.
+    wait_s: float | None = None
+    #: For an outage: asking often makes it worse, as with a throttle or a timeout.
+    backs_off: bool = False
