@@ -14,34 +14,16 @@ _UNIT_SECONDS = {
     )
     for name in names.split()
 }
-_NUMBER_WORDS = {
-    "one": 1,
-    "two": 2,
-    "three": 3,
-    "four": 4,
-    "five": 5,
-    "six": 6,
-    "seven": 7,
-    "eight": 8,
-    "nine": 9,
-    "ten": 10,
-    "twelve": 12,
-    "fifteen": 15,
-    "twenty": 20,
-    "thirty": 30,
-    "sixty": 60,
-    "a": 1,
-    "an": 1,
-    "half a": 0.5,
-    "half an": 0.5,
-    "半": 0.5,
-}
+_ONE_TO_TEN = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_NUMBER_WORDS: dict[str, float] = {word: value for value, word in enumerate(_ONE_TO_TEN, start=1)}
+_NUMBER_WORDS |= {"twelve": 12, "fifteen": 15, "twenty": 20, "thirty": 30, "sixty": 60}
+_NUMBER_WORDS |= {"a": 1, "an": 1, "half a": 0.5, "half an": 0.5, "半": 0.5}
 _CHINESE_DIGITS = {"两": 2, **{digit: value for value, digit in enumerate("零一二三四五六七八九")}}
 _CHINESE_POWERS = {"十": 10, "百": 100, "千": 1000}
 
 CHINESE_NUMBER = "[零一二两三四五六七八九十百千]{1,8}"
 _DECIMAL = r"\d{1,3}(?:,\d{3}){1,3}|\d{1,12}(?:\.\d{1,12})?"
-_AMOUNT = rf"{_DECIMAL}|{CHINESE_NUMBER}|半|(?:{'|'.join(_NUMBER_WORDS)})(?= )"
+_AMOUNT = rf"{_DECIMAL}|{CHINESE_NUMBER}|半|\b(?:{'|'.join(_NUMBER_WORDS)})(?= )"
 _UNIT = "|".join(sorted(_UNIT_SECONDS, key=len, reverse=True))
 
 #: One amount with its unit. Of a range such as "1-2 minutes" the upper end counts.

@@ -17,7 +17,7 @@ _WORD_JOINT = Pattern(r"[_-]", r"(?<=[a-z])(?=[A-Z][a-z])")
 
 #: What follows any of these is an echo of the model's output or of the conversation.
 _ECHO_BEGINS = Pattern(
-    r"(?i)\b(?:tool|function)[ _.-]?(?:calls?|use|inputs?|arg(?:ument)?s?)\b[^:{\"]{0,80}[:{\"]",
+    r"(?i)\b(?:tool|function)[ _.-]?(?:calls?|use|inputs?|arg(?:ument)?s?)\b[^:{\"'`]{0,80}[:{\"'`]",
     r"\b(?:tool|function|arguments)\b[^{}\"]{0,80}\{",
     r"\b(?:arguments|args|partial_json|failed_generation|flagged_input|input_value)[\"']? ?[:=]",
     r"[\"'](?:input|content|text|prompt|cmd|command)[\"'] ?:",

@@ -64,7 +64,7 @@ OUTAGE, GLITCH, PERMANENT = FailureClass.OUTAGE, FailureClass.GLITCH, FailureCla
 NO_STATUS = status(None)
 REFUSED = status(*range(300, 500))
 SERVER_ERROR = status(*range(500, 600))
-QUOTA_CODE = code("QUOTA", "ACCOUNT_QUOTA")
+ASKS_FOR_MONEY = code("QUOTA", "ACCOUNT_QUOTA") | says(wording.TOP_UP)
 
 _WAIT = Text("Wait a while, or switch to another model.", "请稍等片刻，或换用其他模型。")
 _TRY_AGAIN = Text("Try again. If it keeps happening, switch model.", "请重试；若反复出现，请换用其他模型。")
@@ -116,14 +116,20 @@ RULES = (
     Rule("bad key", PERMANENT, says(wording.BAD_KEY),
          Text("The provider rejected the API key.", "服务商拒绝了 API 密钥。"),
          _CHECK_KEY, limit_from_s=NEVER),
+    Rule("conflict", GLITCH, status(409),
+         Text("The request collided with another at the provider.", "请求在服务商处与其他请求冲突。"),
+         _TRY_AGAIN),
     Rule("credit reserved", OUTAGE, says(wording.CREDIT_RESERVED),
          Text("Requests that are still running hold the account's allowance.",
               "账户额度正被进行中的请求占用。"),
          _SLOW_DOWN, backs_off=True),
-    # A balance does not refill in seconds: so short a wait is what a gateway puts on every 429.
+    # A balance does not refill in seconds: so short a wait is just what a gateway puts on every 429.
     Rule("no balance", PERMANENT, says(wording.NO_BALANCE),
          Text("The account has run out of credit.", "账户余额不足。"),
          Text("Top up the account, or switch provider.", "请充值，或换用其他服务商。"), limit_from_s=60),
+    Rule("account blocked", PERMANENT, says(wording.ACCOUNT_BLOCKED) & ~says(wording.THROTTLE),
+         Text("The provider does not serve this account or region.", "服务商不向此账户或地区提供服务。"),
+         Text("Check the account with the provider.", "请到服务商处查看账户状态。"), limit_from_s=60),
     Rule("no channel", OUTAGE, says(wording.NO_CHANNEL) & ~status(404),
          Text("The gateway has no channel for this model at present.", "网关目前没有该模型的可用渠道。"),
          Text("If this lasts, check the model's name and the key's group.",
@@ -139,26 +145,23 @@ RULES = (
     Rule("bad parameter", PERMANENT, status(400, 422) & says(wording.BAD_PARAMETER),
          Text("The provider rejected a part of the request.", "服务商不接受请求中的某项参数。"),
          _CHECK_REQUEST, limit_from_s=NEVER),
-    Rule("short window", OUTAGE, says(wording.SHORT_WINDOW),
+    Rule("short window", OUTAGE, says(wording.SHORT_WINDOW) & ~says(wording.LONG_WINDOW),
          Text("The account is over its limit per minute, or on parallel requests.",
               "已达到账户的每分钟用量或并发上限。"),
          _SLOW_DOWN, backs_off=True),
-    Rule("spent quota", PERMANENT, says(wording.SPENT_QUOTA),
+    Rule("spent quota", PERMANENT, says(wording.SPENT_QUOTA) | says(wording.LONG_WINDOW),
          Text("The account has reached its usage limit.", "账户已达到用量上限。"),
          Text("Wait for the limit to reset, raise it, or switch model.",
               "请等待额度重置、提升额度，或换用其他模型。")),
-    Rule("account blocked", PERMANENT, says(wording.ACCOUNT_BLOCKED) & ~says(wording.THROTTLE),
-         Text("The provider does not serve this account or region.", "服务商不向此账户或地区提供服务。"),
-         Text("Check the account with the provider.", "请到服务商处查看账户状态。"), limit_from_s=NEVER),
     Rule("throttle", OUTAGE,
-         says(wording.THROTTLE) | ((status(429) | code("RATE_LIMIT")) & ~QUOTA_CODE),
+         says(wording.THROTTLE) | ((status(429) | code("RATE_LIMIT")) & ~ASKS_FOR_MONEY),
          Text("The provider is limiting the rate of requests.", "请求被服务商限流。"),
          _SLOW_DOWN, backs_off=True),
     Rule("overload", OUTAGE, says(wording.OVERLOAD),
          Text("The provider is overloaded or unavailable.", "服务商繁忙或暂时不可用。"), _WAIT),
 
     # The text names no cause, which leaves the status and the code.
-    Rule("payment required", PERMANENT, status(402) | QUOTA_CODE,
+    Rule("payment required", PERMANENT, status(402) | ASKS_FOR_MONEY,
          Text("The account's credit or quota is spent.", "账户的余额或额度已用完。"),
          Text("Check the account's plan and balance.", "请检查账户的套餐和余额。")),
     Rule("unauthorised", PERMANENT, status(401),
@@ -171,9 +174,8 @@ RULES = (
          Text("The gateway refused the request but blames a fault behind it.",
               "网关拒绝了请求，但称故障出在上游。"), _TRY_AGAIN),
     Rule("conflicting signals", GLITCH,
-         status(409) | (SERVER_ERROR & (code("INVALID_REQUEST", "AUTH") | says(wording.INVALID_REQUEST))),
-         Text("The provider reported a conflict, or contradicted itself.",
-              "服务商报告了冲突，或返回的信息相互矛盾。"),
+         SERVER_ERROR & (code("INVALID_REQUEST", "AUTH") | says(wording.INVALID_REQUEST)),
+         Text("The provider's status and its message disagree.", "服务商返回的状态码与错误信息相互矛盾。"),
          _TRY_AGAIN),
     Rule("cut stream", GLITCH, code("STREAM_CLOSED", "ABORTED") | (NO_STATUS & says(wording.CUT_STREAM)),
          Text("The reply ended before it was complete.", "回复尚未完成就中断了。"),

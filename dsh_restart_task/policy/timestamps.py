@@ -2,6 +2,7 @@
 
 import re
 from datetime import date, datetime, time, timedelta, timezone
+from typing import NamedTuple
 
 from dsh_restart_task.policy.durations import CHINESE_NUMBER, number
 from dsh_restart_task.policy.patterns import Pattern
@@ -35,7 +36,8 @@ _JUST_PASSED = timedelta(hours=1)
 _MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
 _DATE = (
     r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? )?"
-    r"(?:(?P<numeric>\d{4}[-/.]\d\d?[-/.]\d\d?|(?:\d{4} ?年 ?)?\d\d? ?月 ?\d\d? ?[日号])"
+    r"(?:(?P<numeric>\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d-\d\d(?= \d\d?:)"
+    r"|(?:\d{4} ?年 ?)?\d\d? ?月 ?\d\d? ?[日号])"
     rf"|(?P<named>\d\d? {_MONTH}|{_MONTH} \d\d?(?:st|nd|rd|th)?)(?:,? (?P<year>\d{{4}}))?"
     rf"|(?P<relative>{'|'.join(_DAYS_AHEAD)}))(?!\d)"
 )
@@ -50,22 +52,37 @@ _ZONE = (
     rf"|(?P<zone>{'|'.join(_ZONE_HOURS)}|[a-z]{{4,10}}/[a-z_]{{3,20}}|[a-z]{{5,8}} time"
     r"|[a-z]{1,2}[sd]t|[pemc]t)(?![a-z]))\)?"
 )
-_TIMESTAMP = Pattern(
-    rf"(?<![\d:])(?:{_DATE})?(?:(?(numeric)t?),? ?(?:at )?{_CLOCK})?(?:{_ZONE})?(?P<tomorrow> tomorrow)?"
-)
+_CLOCK_FIRST = Pattern(rf"{_CLOCK}(?:{_ZONE})?,? (?:on )?{_DATE}")
+_DATE_FIRST = Pattern(rf"(?:{_DATE})?(?:(?(numeric)t?),? ?(?:at )?{_CLOCK})?(?:{_ZONE})?")
+_UNREAD_DAY = Pattern(r",? (?:on|next|every|each) (?!day\b)")
+_HOURS_WINDOW = Pattern(r"\b(\d)[ -]hour")
 _CHINESE = Pattern(r"[一-鿿]")
 
 
-def read_timestamp(text: str, start: int, *, at: float) -> tuple[int, float] | None:
-    """The timestamp at `start` of a lower-case text, as its end and its seconds after the moment `at`."""
-    found = _TIMESTAMP.regex.match(text, start)
-    if found is None:
+class Timestamp(NamedTuple):
+    #: Where it ends in the text.
+    end: int
+    #: How many seconds ahead it lies; negative when it is past.
+    wait_s: float
+
+
+def read_timestamp(text: str, start: int, *, at: float) -> Timestamp | None:
+    """The timestamp at `start` of a lower-case text, as seen from the moment `at`."""
+    found = _CLOCK_FIRST.regex.match(text, start) or _DATE_FIRST.regex.match(text, start)
+    if found is None or not found[0]:
         return None
     try:
         moment = _moment(found, at)
     except (ValueError, OverflowError, OSError):  # No such date, hour or offset.
         return None
-    return None if moment is None else (found.end(), moment.timestamp() - at)
+    if moment is None:
+        return None
+    if moment.tzinfo is timezone.utc and not (found["zone"] or found["sign"]):
+        # A five-hour limit cannot reset later than in five hours: this is a Chinese provider in English.
+        window = _HOURS_WINDOW.regex.search(text)
+        if window and moment.timestamp() - at > int(window[1]) * 3600:
+            moment = moment.replace(tzinfo=BEIJING)
+    return Timestamp(found.end(), moment.timestamp() - at)
 
 
 def _moment(found: re.Match[str], at: float) -> datetime | None:
@@ -75,7 +92,7 @@ def _moment(found: re.Match[str], at: float) -> datetime | None:
     now = datetime.fromtimestamp(at, zone)
     day, clock = _day(found, now.date()), _clock(found)
     if day is None:
-        if clock is None:
+        if clock is None or _UNREAD_DAY.regex.match(found.string, found.end()):
             return None
         today = datetime.combine(now.date(), time(), zone) + clock
         return today + timedelta(days=1) if today < now - _JUST_PASSED else today
@@ -98,8 +115,8 @@ def _zone(found: re.Match[str]) -> timezone | None:
 
 
 def _day(found: re.Match[str], today: date) -> date | None:
-    if found["relative"] or found["tomorrow"]:
-        return today + timedelta(days=_DAYS_AHEAD[found["relative"] or "tomorrow"])
+    if found["relative"]:
+        return today + timedelta(days=_DAYS_AHEAD[found["relative"]])
     written = found["numeric"] or found["named"]
     if not written:
         return None
