@@ -1,0 +1,82 @@
+"""What the scripted provider can do with a request."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Call:
+    name: str
+    #: JSON text, so that a script can send arguments that are cut or do not parse.
+    arguments: str
+
+
+def tool(name: str, **arguments: object) -> Call:
+    return Call(name, json.dumps(arguments))
+
+
+def bash(command: str, **arguments: object) -> Call:
+    return tool("bash", command=command, description="Run a step of the task", **arguments)
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A streamed reply: reasoning, then text, then tool calls."""
+
+    text: str = ""
+    reasoning: str = ""
+    calls: tuple[Call, ...] = ()
+    #: `cut` is the output limit. `eof`, `reset` and `hang` break the stream ahead of its last events.
+    end: Literal["whole", "cut", "eof", "reset", "hang"] = "whole"
+    #: Seconds between the fragments of the stream.
+    pace_s: float = 0
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """An error body. Under status 200 it arrives as an event inside the stream."""
+
+    status: int
+    message: str = "The provider failed."
+    type: str | None = None
+    code: str | None = None
+    retry_after: int | None = None
+
+    def body(self) -> dict[str, object]:
+        error = {"message": self.message, "type": self.type, "code": self.code}
+        return {"type": "error", "error": {key: value for key, value in error.items() if value}}
+
+
+@dataclass(frozen=True)
+class WebPage:
+    """HTML under status 200, as a captive portal or a misconfigured proxy sends it."""
+
+    html: str = "<!doctype html><title>Gateway</title><h1>One moment</h1>"
+
+
+Reply = Answer | Refusal | WebPage
+
+
+@dataclass(frozen=True)
+class Message:
+    role: str
+    #: Every text in the message, tool results included.
+    text: str
+
+
+@dataclass(frozen=True)
+class Request:
+    """One request of the agent loop, in the same shape for both APIs."""
+
+    #: By `time.monotonic`.
+    at: float
+    model: str
+    messages: tuple[Message, ...] = field(repr=False)
+
+    def said(self, role: str) -> str:
+        return "\n".join(message.text for message in self.messages if message.role == role)
+
+
+def act(*calls: Call) -> Answer:
+    return Answer(calls=calls)
