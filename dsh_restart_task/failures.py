@@ -44,3 +44,7 @@ class Verdict:
     wait_s: float | None = None
     #: For an outage: asking often makes it worse, as with a throttle or a timeout.
     backs_off: bool = False
+
+    def lifts_at(self, failure: Failure) -> float | None:
+        """For a limit: when it lifts, in seconds since the epoch."""
+        return None if self.wait_s is None else failure.at + self.wait_s

@@ -17,3 +17,5 @@ PYTHON_VARIABLE = "DSH_RESTART_TASK_PYTHON"
 HOOK_NAMESPACE = "dsh_restart_task"
 #: Raised whenever the bridge and the worker would misread each other.
 PROTOCOL = 1
+#: The file in the bundle in which `dsh-restart-task install` names its interpreter.
+PIN_FILE = "pinned-python"

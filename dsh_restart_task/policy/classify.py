@@ -9,9 +9,7 @@ from dsh_restart_task.policy.reset_time import stated_wait
 from dsh_restart_task.policy.rules import Rule, first_rule
 from dsh_restart_task.text import Text
 
-_LIMIT_ADVICE = Text(
-    "Wait until the stated time, or switch model.", "请等到服务商给出的时间，或换用其他模型。"
-)
+_LIMIT_ADVICE = Text("Wait until the stated time, or switch model.", "请等到服务商给出的时间，或换用其他模型。")
 _BROKE_OFF = Text("The reply broke off. {cause}", "回复中途中断。{cause}")
 
 _GIVE_UP = Verdict(
@@ -54,16 +52,12 @@ def classify_by_phrases(failure: Failure, *, retry: Sequence[str], give_up: Sequ
 def _apply(rule: Rule, failure: Failure, evidence: Evidence) -> Verdict:
     wait_s = stated_wait(evidence.text, at=failure.at, retry_after_s=failure.retry_after_s)
     if wait_s is not None and wait_s >= rule.limit_from_s:
-        return Verdict(
-            failure_class=FailureClass.LIMIT, reason=rule.reason, advice=_LIMIT_ADVICE, wait_s=wait_s
-        )
+        return Verdict(failure_class=FailureClass.LIMIT, reason=rule.reason, advice=_LIMIT_ADVICE, wait_s=wait_s)
     if rule.failure_class is FailureClass.OUTAGE and failure.after_output:
         # The provider is up, and each further try pays for the output again.
         reason = _BROKE_OFF.format(cause=rule.reason)
         return Verdict(failure_class=FailureClass.GLITCH, reason=reason, advice=rule.advice)
-    return Verdict(
-        failure_class=rule.failure_class, reason=rule.reason, advice=rule.advice, backs_off=rule.backs_off
-    )
+    return Verdict(failure_class=rule.failure_class, reason=rule.reason, advice=rule.advice, backs_off=rule.backs_off)
 
 
 def _mentions(evidence: Evidence, phrases: Sequence[str]) -> bool:

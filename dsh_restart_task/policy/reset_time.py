@@ -68,9 +68,7 @@ _BEFORE_TIMESTAMP = Pattern(
     r"(?<!上次)(?:重置|恢复|刷新|解除|解封|解锁|可用|重试)(?:时间|日期|于)[ :为是]{0,3}(?:北京时间 ?)?",
 )
 #: Chinese puts the verb after the time, so this cue comes in two halves.
-_BEFORE_CHINESE_TIMESTAMP = Pattern(
-    r"(?:(?:[将请可会,]|预计|额度)[于在]?|[于在至到]|每[日天]) ?(?:北京时间 ?)?"
-)
+_BEFORE_CHINESE_TIMESTAMP = Pattern(r"(?:(?:[将请可会,]|预计|额度)[于在]?|[于在至到]|每[日天]) ?(?:北京时间 ?)?")
 _AFTER_CHINESE_TIMESTAMP = Pattern(rf" ?(?:左右|[之以]?后)?(?:自动|即可|进行)?{_ZH_LIFTS}")
 
 _BARE_NUMBER = Pattern(r"(\d{1,13}(?:\.\d{1,9})?)(?=$|[\"',;)}\]]|\.(?!\d)| ?\()(?!,\d)")

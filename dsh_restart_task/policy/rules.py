@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from dsh_restart_task.failures import FailureClass
-from dsh_restart_task.policy import wording
+from dsh_restart_task.policy import short_replies, wording
 from dsh_restart_task.policy.evidence import Evidence
 from dsh_restart_task.policy.patterns import Pattern
 from dsh_restart_task.text import Text
@@ -77,7 +77,7 @@ _SLOW_DOWN = Text("Run fewer sessions at once, or switch model.", "请减少同�
 
 # fmt: off
 RULES = (
-    # DSH's codes for what it found out by itself.
+    # The codes for what DSH, or tier 2, found out by itself.
     Rule("context overflow", FailureClass.DSH, code("CONTEXT_WINDOW_EXCEEDED"),
          Text("The conversation no longer fits the model's context.", "对话已超出模型的上下文长度。"),
          Text("Run /compact, or start a new session.", "请运行 /compact 压缩对话，或新建会话。"),
@@ -85,6 +85,8 @@ RULES = (
     Rule("image offload", FailureClass.DSH, code("IMAGE_OFFLOAD_REQUIRED"),
          Text("The request holds too many images.", "请求中的图片过多。"),
          Text("Send fewer images, or start a new session.", "请减少图片，或新建会话。"),
+         limit_from_s=NEVER),
+    Rule("no answer", PERMANENT, code(short_replies.NO_ANSWER_CODE), short_replies.SILENT, _TRY_AGAIN,
          limit_from_s=NEVER),
     Rule("no credential", PERMANENT,
          code("MISSING_CREDENTIAL", "INVALID_CREDENTIAL", "NO_CREDENTIAL_STORE", "UNSTORABLE_PROVIDER_ID",

@@ -11,9 +11,7 @@ _GAP = r'[^.,;"]{0,40}?'
 _ZH_GAP = r'[^。,;"]{0,12}?'
 
 _MONEY = r"(?:balance|credits?|funds?|money|wallet|points)"
-_ALLOWANCE = (
-    r"(?:quotas?|allowance|budget|free allocation|usage|trial|free tier|resource pack(?:age)?)(?! rate)"
-)
+_ALLOWANCE = r"(?:quotas?|allowance|budget|free allocation|usage|trial|free tier|resource pack(?:age)?)(?! rate)"
 _SPENT = r"(?:exceed|exhaust|deplet|used up|reached|ran out|run out|spent|consumed|not enough|insufficient)"
 _KEY = r"(?:api ?key|(?:access|auth|bearer|oauth|api|session) token|credentials?|subscription key)"
 _MIDDLEMAN = r"(?:backend|origin|channel|gateway|relay|(?:model|the) provider|remote server|model service)"

@@ -92,9 +92,7 @@ def test_a_wording_is_judged_by_its_kind_on_both_adapters(failure_class, detail,
     ],
 )
 def test_each_of_dshs_codes_has_a_class_without_help_from_the_text(failure_class, codes):
-    assert {code: judge(code).failure_class for code in codes.split()} == dict.fromkeys(
-        codes.split(), failure_class
-    )
+    assert {code: judge(code).failure_class for code in codes.split()} == dict.fromkeys(codes.split(), failure_class)
 
 
 def test_an_outage_after_output_began_is_a_glitch():

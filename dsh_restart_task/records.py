@@ -1,0 +1,39 @@
+"""What the plugin did, in the form that the journal keeps. A record never holds conversation text."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from dsh_restart_task.failures import FailureClass
+from dsh_restart_task.text import Text
+
+
+class Outcome(str, Enum):
+    #: A request went through after retries.
+    RECOVERED = "recovered"
+    WAITING_FOR_RESET = "waiting-for-reset"
+    #: A reply that stopped short was kept going.
+    EXTENDED = "extended"
+    CONTINUED = "continued"
+    RESUMED = "resumed"
+    GAVE_UP = "gave-up"
+    #: Interrupted work that a restart left alone, or a continuation that the human cancelled.
+    LEFT = "left"
+    UNREADABLE = "unreadable"
+
+
+#: What the webhook and the browser announce.
+NOTABLE = (Outcome.GAVE_UP, Outcome.WAITING_FOR_RESET, Outcome.RESUMED)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Record:
+    at: float
+    outcome: Outcome
+    session_id: str
+    turn: int = 0
+    reason: Text
+    failure_class: FailureClass | None = None
+    code: str | None = None
+    status: int | None = None
+    #: When a limit lifts.
+    reset_at: float | None = None

@@ -1,0 +1,60 @@
+"""Dataclasses to and from JSON values, with the camelCase keys that JavaScript uses."""
+
+import dataclasses
+from collections.abc import Callable
+from enum import Enum
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+
+T = TypeVar("T")
+
+
+@cache
+def camel_case(name: str) -> str:
+    first, *rest = name.split("_")
+    return first + "".join(word.title() for word in rest)
+
+
+def encode(value: Any) -> Any:
+    if dataclasses.is_dataclass(value):
+        return {camel_case(f.name): encode(getattr(value, f.name)) for f in dataclasses.fields(value)}
+    if isinstance(value, Enum):
+        return value.value
+    if isinstance(value, list | tuple):
+        return [encode(item) for item in value]
+    if isinstance(value, dict):
+        return {key: encode(item) for key, item in value.items()}
+    return value
+
+
+def decode(kind: type[T], value: object) -> T:
+    """Build a `kind`. A missing or null field takes its default; a value of the wrong type is a `TypeError`."""
+    decoded: T = _decoder(kind)(value)  # type: ignore[arg-type]
+    return decoded
+
+
+@cache
+def _decoder(kind: Any) -> Callable[[Any], Any]:
+    if get_origin(kind) is UnionType:
+        (present,) = set(get_args(kind)) - {NoneType}
+        return _decoder(present)
+    if get_origin(kind) is tuple:
+        item = _decoder(get_args(kind)[0])
+        return lambda value: tuple(map(item, _checked(value, list)))
+    if get_origin(kind) is dict:
+        return lambda value: _checked(value, dict)
+    if isinstance(kind, type) and dataclasses.is_dataclass(kind):
+        parts = [(name, camel_case(name), _decoder(hint)) for name, hint in get_type_hints(kind).items()]
+        return lambda value: kind(
+            **{name: part(value[key]) for name, key, part in parts if _checked(value, dict).get(key) is not None}
+        )
+    if issubclass(kind, Enum):
+        return lambda value: kind(value)
+    return lambda value: _checked(value, (int, float) if kind is float else kind)
+
+
+def _checked(value: Any, kind: type | tuple[type, ...]) -> Any:
+    if not isinstance(value, kind):
+        raise TypeError(f"expected {kind}, not {type(value).__name__}")
+    return value
