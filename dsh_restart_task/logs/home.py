@@ -1,0 +1,69 @@
+"""Where things are in a DSH home."""
+
+import json
+import os
+import re
+from collections.abc import Container, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from dsh_restart_task.identity import ENTRY_ID
+
+LOG_NAME = re.compile(r"session(?:\.v(\d+))?\.jsonl(?:\.zstd)?")
+#: Where the bridge saves, at a shutdown, what DSH is about to discard.
+SHUTDOWN_NOTES = "shutdown"
+
+
+@dataclass(frozen=True)
+class DshHome:
+    path: Path
+    #: Where the logs are, if a profile has moved them.
+    sessions: Path | None = None
+
+    @classmethod
+    def find(cls) -> "DshHome":
+        """As DSH does: `DSH_HOME` unless it is blank, else `~/.dsh`."""
+        configured = os.environ.get("DSH_HOME", "")
+        return cls(Path(configured if configured.strip() else "~/.dsh").expanduser().absolute())
+
+    @property
+    def journal(self) -> Path:
+        return self.path / ENTRY_ID / "journal.sqlite"
+
+    def logs(self, *, written_since: float = 0, of: Container[str] | None = None) -> Iterator[tuple[Path, int]]:
+        """The current log of each session, or `of` those named, and its format version."""
+        for project in _entries(self.sessions or self.path / "sessions"):
+            for session in _entries(project):
+                if of is not None and session.name not in of:
+                    continue
+                found = [(int(m[1] or 0), e) for e in _entries(session) if (m := LOG_NAME.fullmatch(e.name))]
+                if found:
+                    version, log = max(found, key=lambda pair: pair[0])
+                    with suppress(OSError):  # deleted meanwhile
+                        if log.stat().st_mtime >= written_since:
+                            yield Path(log.path), version
+
+    def archived(self) -> set[str]:
+        """Empty where the file cannot tell. The host is asked again before any session is revived."""
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            registry = json.loads((self.path / "storages" / "workspace.json").read_bytes())
+            return set(registry["global"]["archivedSessionIds"])
+        return set()
+
+    def ctrl_c_times(self) -> dict[tuple[str, int], float]:
+        """When Ctrl+C cut a turn off, by session and turn."""
+        times = {}
+        for entry in _entries(self.path / ENTRY_ID / SHUTDOWN_NOTES):
+            with suppress(OSError, ValueError, LookupError, TypeError):
+                note = json.loads(Path(entry.path).read_bytes())
+                if note["signal"] == "SIGINT" and note["wasBusy"]:
+                    times[note["sessionId"], note["turn"]] = float(note["at"])
+        return times
+
+
+def _entries(folder: "os.PathLike[str]") -> "list[os.DirEntry[str]]":
+    try:
+        return list(os.scandir(folder))
+    except OSError:  # a stray file, or no such folder yet
+        return []

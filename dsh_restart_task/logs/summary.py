@@ -1,0 +1,114 @@
+"""How a session's log ends. This is enough for a shortlist; the host confirms from the whole log."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from dsh_restart_task.events import Ending, Session, Trigger
+from dsh_restart_task.failures import Failure
+from dsh_restart_task.identity import PRODUCER_KIND
+from dsh_restart_task.logs.lines import Lines, UnreadableLogError
+from dsh_restart_task.wire import decode
+
+FORMAT = 4
+#: Events that only an open turn can end on.
+INSIDE_TURN = ("turn/start", "step/start", "step/end")
+AUTOMATIC = (Trigger.FAILURE, Trigger.RESUME)
+STREAK_LOOKBACK_EVENTS = 150
+
+Event = dict[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Summary:
+    session: Session
+    #: `None` before the session's first turn of its own.
+    ending: Ending | None
+    folder: str = ""
+    parent_id: str | None = None
+    log_bytes: int = 0
+
+
+def summarise(log: Path, *, unless_completed: bool = False) -> Summary | None:
+    """Raises `UnreadableLogError`. Most sessions are completed, and `unless_completed` spares their headers."""
+    try:
+        with log.open("rb") as file:
+            lines = Lines(file, compressed=log.name.endswith(".zstd"))
+            if lines.size == 0:
+                raise UnreadableLogError("it is empty")
+            events = map(json.loads, lines.newest_first())
+            ending = _ending(events)
+            if unless_completed and ending and ending.kind == "completed":
+                return None
+            streak = _streak(events) if ending and ending.kind != "completed" else 0
+            return _summary(json.loads(lines.first()), ending, streak, lines.size)
+    except OSError as error:
+        raise UnreadableLogError(f"it cannot be opened: {error.strerror}") from error
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError) as error:
+        raise UnreadableLogError("it does not hold session events") from error
+
+
+def _summary(header: Event, ending: Ending | None, streak: int, log_bytes: int) -> Summary:
+    if header["version"] != FORMAT:
+        raise UnreadableLogError(f"its format is not version {FORMAT}")
+    is_subagent = header.get("origin") == "subagent"
+    is_scripted = "agentPreset" not in header
+    return Summary(
+        session=Session(id=decode(str, header["id"]), is_subagent=is_subagent, is_scripted=is_scripted, streak=streak),
+        ending=ending,
+        folder=decode(str, header.get("cwd", "")),
+        parent_id=decode(str, header["parentSession"]) if is_subagent else None,
+        log_bytes=log_bytes,
+    )
+
+
+def _ending(events: Iterator[Event]) -> Ending | None:
+    last_active = None
+    for event in events:
+        if event["type"] == "session" or _ends_inheritance(event):
+            break
+        at = event["time"] / 1000
+        last_active = last_active or at
+        if event["type"] in INSIDE_TURN:
+            return Ending(turn=decode(int, event["data"]["turn"]), at=last_active, kind="interrupted")
+        if event["type"] == "turn/end":
+            reason = event["data"]["reason"]
+            cause = reason.get("reason", {})
+            return Ending(
+                turn=decode(int, event["data"]["turn"]),
+                at=at,
+                kind=decode(str, reason["kind"]),
+                aborted_by=cause.get("kind"),
+                hook=cause.get("reason"),
+                failure=_failure(reason["error"], at) if reason["kind"] == "error" else None,
+            )
+    return None
+
+
+def _failure(error: Event, at: float) -> Failure:
+    retry_after_ms = error.get("providerRetryAfterMs")
+    return decode(Failure, {**error, "at": at, "retryAfterS": retry_after_ms and retry_after_ms / 1000})
+
+
+def _streak(earlier: Iterator[Event]) -> int:
+    """A lower bound, from the recent past. It spares a session at its cap from being loaded at every start."""
+    streak = 0
+    with suppress(UnreadableLogError):
+        for event in islice(earlier, STREAK_LOOKBACK_EVENTS):
+            if event["type"] == "turn/end" and event["data"]["reason"]["kind"] == "completed":
+                break
+            if event["type"] == "user/message":
+                source = event["data"]["source"]
+                is_ours = source["kind"] == PRODUCER_KIND
+                if source["kind"] == "user" or (is_ours and source.get("trigger") == Trigger.BY_HAND):
+                    break
+                streak += is_ours and source.get("trigger") in AUTOMATIC
+    return streak
+
+
+def _ends_inheritance(event: Event) -> bool:
+    return bool(event["type"] == "session/end-seed" and event["data"].get("inherited"))
