@@ -1,0 +1,118 @@
+"""Calls in both directions, as JSON lines.
+
+{"id": 1, "method": "wait", "params": {...}}    a call; without an id, a notification
+{"id": 1, "result": ...}  or  {"id": 1, "error": "..."}
+{"cancel": 1}                                   the caller has lost interest
+"""
+
+import asyncio
+import inspect
+import itertools
+import json
+import logging
+import os
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, BinaryIO, get_type_hints
+
+from dsh_restart_task.wire import camel_case, decode, encode
+
+log = logging.getLogger(__name__)
+
+#: How long the worker may take to wind down once the host has gone.
+EXIT_GRACE_S = 1
+
+
+class HostError(Exception):
+    """The bridge could not carry out a call."""
+
+
+class Peer:
+    def __init__(self, incoming: BinaryIO, outgoing: BinaryIO) -> None:
+        self._incoming = incoming
+        self._outgoing = outgoing
+        self._methods: dict[str, tuple[Callable[..., Any], dict[str, Any]]] = {}
+        self._serving: dict[object, asyncio.Task[None]] = {}
+        self._calling: dict[object, asyncio.Future[Any]] = {}
+        self._ids = itertools.count(1)
+
+    def offer(self, *methods: Callable[..., Any]) -> None:
+        """Let the host call these by their camelCase names. Their annotations decode the parameters."""
+        for method in methods:
+            hints = {name: hint for name, hint in get_type_hints(method).items() if name != "return"}
+            self._methods[camel_case(method.__name__)] = method, hints
+
+    def notify(self, method: str, **params: object) -> None:
+        self._send({"method": method, "params": _encoded(params)})
+
+    async def call(self, method: str, **params: object) -> Any:
+        call_id = next(self._ids)
+        self._calling[call_id] = asyncio.get_running_loop().create_future()
+        self._send({"id": call_id, "method": method, "params": _encoded(params)})
+        try:
+            return await self._calling[call_id]
+        finally:
+            del self._calling[call_id]
+
+    async def serve(self) -> None:
+        """Until the host closes the pipe or dies."""
+        loop = asyncio.get_running_loop()
+        closed = asyncio.Event()
+
+        # A thread reads, because asyncio cannot on Windows, and so that a hung loop cannot outlive the host.
+        def read() -> None:
+            for line in self._incoming:
+                loop.call_soon_threadsafe(self.receive, line)
+            loop.call_soon_threadsafe(closed.set)
+            time.sleep(EXIT_GRACE_S)
+            os._exit(0)
+
+        threading.Thread(target=read, daemon=True).start()
+        await closed.wait()
+
+    def receive(self, line: bytes) -> None:
+        try:
+            message = json.loads(line)
+        except (ValueError, RecursionError):
+            message = None
+        match message:
+            case {"method": str(method), "params": dict(params)}:
+                call_id = message.get("id")
+                key = call_id if isinstance(call_id, int) else object()
+                task = self._serving[key] = asyncio.create_task(self._answer(call_id, method, params))
+                task.add_done_callback(lambda _: self._serving.pop(key, None))
+            case {"cancel": int(call_id)}:
+                if call_id in self._serving:
+                    self._serving[call_id].cancel()
+            case {"id": int(call_id)}:
+                future = self._calling.get(call_id)
+                if future and not future.done():
+                    if "error" in message:
+                        future.set_exception(HostError(message["error"]))
+                    else:
+                        future.set_result(message.get("result"))
+            case _:
+                log.warning("ignored a line that is not part of the protocol")
+
+    async def _answer(self, call_id: object, name: str, params: dict[str, object]) -> None:
+        try:
+            method, hints = self._methods[name]
+            given = {key: params[camel_case(key)] for key in hints if params.get(camel_case(key)) is not None}
+            result = method(**{key: decode(hints[key], value) for key, value in given.items()})
+            reply = {"result": encode(await result if inspect.isawaitable(result) else result)}
+        except Exception as error:  # One bad call must not cost the other sessions their waits.
+            log.exception("%r failed", name)
+            reply = {"error": f"{type(error).__name__}: {error}"}
+        if call_id is not None:
+            self._send({"id": call_id, **reply})
+
+    def _send(self, message: dict[str, object]) -> None:
+        with suppress(OSError):  # The host has gone, and the reader is about to notice.
+            self._outgoing.write(json.dumps(message).encode() + b"\n")
+            self._outgoing.flush()
+
+
+def _encoded(params: dict[str, object]) -> dict[str, object]:
+    return {camel_case(name): encode(value) for name, value in params.items()}

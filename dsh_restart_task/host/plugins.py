@@ -1,0 +1,93 @@
+"""The hooks, with the built-in tiers and every installed extension behind them."""
+
+import logging
+from collections.abc import Callable
+from importlib.metadata import entry_points
+from types import NoneType
+from typing import Any, get_type_hints
+
+import pluggy
+
+from dsh_restart_task import hookspecs
+from dsh_restart_task.decisions import Continue, Leave
+from dsh_restart_task.events import Idle
+from dsh_restart_task.failures import Failure, Verdict
+from dsh_restart_task.host import tiers
+from dsh_restart_task.identity import HOOK_NAMESPACE
+from dsh_restart_task.policy.classify import classify_by_phrases
+from dsh_restart_task.policy.continuation import human_veto
+from dsh_restart_task.settings import Settings
+
+log = logging.getLogger(__name__)
+
+
+class Plugins:
+    def __init__(self) -> None:
+        self._manager = pluggy.PluginManager(HOOK_NAMESPACE)
+        self._manager.add_hookspecs(hookspecs)
+        self.hook = self._manager.hook
+        #: The names of the installed extensions that loaded.
+        self.extensions: list[str] = []
+        #: A sentence on each that did not.
+        self.warnings: list[str] = []
+        self.add(tiers, "tiers")
+        for entry in entry_points(group=HOOK_NAMESPACE):
+            try:
+                self.add(entry.load(), entry.name)
+                self.extensions.append(entry.name)
+            except Exception as error:
+                self.warnings.append(f"skipped the extension {entry.name}, which did not load: {error!r}")
+
+    def add(self, plugin: object, name: str) -> None:
+        """Register `plugin`, such that a hook of its that raises or answers nonsense is skipped."""
+        try:
+            self._manager.register(plugin, name)
+            self._manager.check_pending()
+            self._refuse_wrappers(plugin)
+        except pluggy.PluginValidationError:
+            self._manager.unregister(plugin)
+            raise
+        for caller in self._manager.get_hookcallers(plugin) or ():
+            for impl in caller.get_hookimpls():
+                if impl.plugin is plugin:
+                    impl.function = _guarded(impl.function, name, caller.name)  # type: ignore[misc]
+
+    def _refuse_wrappers(self, plugin: object) -> None:
+        """A wrapper that raises would take the answer of every other plugin with it."""
+        for caller in self._manager.get_hookcallers(plugin) or ():
+            if any(impl.wrapper or impl.hookwrapper for impl in caller.get_hookimpls()):
+                raise pluggy.PluginValidationError(plugin, f"{caller.name} cannot be a wrapper")
+
+    def judge(self, failure: Failure, settings: Settings) -> Verdict:
+        by_user = classify_by_phrases(failure, retry=settings.retry_patterns, give_up=settings.give_up_patterns)
+        verdict: Verdict = by_user or self.hook.classify_failure(failure=failure, settings=settings)
+        return verdict
+
+    def judge_ending(self, idle: Idle, settings: Settings) -> Verdict | None:
+        return self.judge(idle.ending.failure, settings) if idle.ending and idle.ending.failure else None
+
+    def decide_idle(self, idle: Idle, verdict: Verdict | None, settings: Settings) -> Continue | Leave:
+        decision: Continue | Leave = human_veto(idle, settings) or self.hook.agent_idle(
+            idle=idle, verdict=verdict, settings=settings
+        )
+        return decision
+
+
+def _guarded(function: Callable[..., Any], plugin: str, hook: str) -> Callable[..., Any]:
+    answers = get_type_hints(getattr(hookspecs, hook))["return"]
+    reported = False
+
+    def guarded(*arguments: object) -> object:
+        nonlocal reported
+        try:
+            answer = function(*arguments)
+            if answers is not NoneType and not isinstance(answer, answers):
+                raise TypeError(f"it answered with a {type(answer).__name__}")
+        except Exception as error:
+            if not reported:
+                log.warning("skipped %s of the extension %s: %r", hook, plugin, error)
+            reported = True
+            return None
+        return answer
+
+    return guarded

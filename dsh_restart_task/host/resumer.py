@@ -1,0 +1,99 @@
+"""Carries out the survey when DSH starts: has the bridge revive each session that is due."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Container
+
+from dsh_restart_task.decisions import Continue, Leave
+from dsh_restart_task.host.desk import Desk
+from dsh_restart_task.host.peer import HostError, Peer
+from dsh_restart_task.host.survey import Finding, Survey, Surveyor
+from dsh_restart_task.policy.restart import LARGE_LOG_BYTES, is_starting_up
+from dsh_restart_task.records import Outcome
+from dsh_restart_task.text import Text
+
+log = logging.getLogger(__name__)
+
+#: No turn has this number. Under it the journal remembers that a log has been reported.
+REPORTED = -1
+#: Lets the sessions resumed so far send their requests before a large log stalls DSH.
+BREATHER_S = 1
+UNREADABLE = Text("The session's log cannot be read: {why}.", "无法读取该会话的日志（{why}）。")
+
+
+class Resumer:
+    def __init__(self, desk: Desk, host: Peer) -> None:
+        self._desk = desk
+        self._host = host
+
+    async def boot(self, started_at: float, loaded_at: float) -> None:
+        """The bridge asks this once per process. It returns when no session is left to wait for."""
+        if not is_starting_up(loaded_at - started_at, self._desk.settings):
+            return
+        survey = await self._survey()
+        broken = [finding.summary.session.id for finding in survey.findings if finding.broken]
+        self._host.notify("foundBroken", session_ids=broken)
+        held = await self._act_on(survey)
+        while held:
+            await asyncio.sleep(self._desk.settings.poll_interval_ms / 1000)
+            if not is_starting_up(time.time() - started_at, self._desk.settings):
+                return
+            held = await self._act_on(await self._survey(of=held))
+
+    async def _survey(self, of: Container[str] | None = None) -> Survey:
+        desk, now = self._desk, time.time()
+        memory = await desk.archivist.memory()
+        logs = desk.home.logs(written_since=now - desk.settings.scan_window_ms / 1000, of=of)
+        survey = await asyncio.to_thread(Surveyor(desk.home, desk.plugins, desk.settings, memory, now).survey, logs)
+        for path, why in survey.unreadable.items():
+            if (path.parent.name, REPORTED) not in memory.settled:
+                self._report_unreadable(path.parent.name, why)
+        return survey
+
+    async def _act_on(self, survey: Survey) -> set[str]:
+        """Returns the sessions that another process holds, with their subagents."""
+        held: set[str] = set()
+        revived_any = False
+        for finding in survey.findings:
+            if isinstance(finding.decision, Continue):
+                if revived_any and finding.summary.log_bytes >= LARGE_LOG_BYTES:
+                    await asyncio.sleep(BREATHER_S)
+                revived_any = True
+                if await self._is_held_else_revive(finding):
+                    held |= {finding.summary.session.id, *finding.subagents}
+            elif finding.is_stale or finding.decision.gives_up:
+                self._leave_for_good(finding, finding.decision)
+        return held
+
+    async def _is_held_else_revive(self, finding: Finding) -> bool:
+        session_id = finding.summary.session.id
+        try:
+            answer = await self._host.call("revive", session_id=session_id, subagents=list(finding.subagents))
+        except HostError as error:
+            if (session_id, REPORTED) not in (await self._desk.archivist.memory()).settled:
+                log.warning("DSH could not open the session %r: %r", session_id, str(error))
+                self._report_unreadable(session_id, "DSH refuses it")
+            return False
+        if answer == "held":
+            return True
+        self._settle_subagents(finding)
+        return False
+
+    def _leave_for_good(self, finding: Finding, decision: Leave) -> None:
+        session_id, ending = finding.summary.session.id, finding.summary.ending
+        turn = ending.turn if ending else 0
+        outcome = Outcome.GAVE_UP if decision.gives_up else Outcome.LEFT
+        self._desk.record(outcome, decision.reason, session_id, turn)
+        self._settle_subagents(finding)
+        if finding.broken:
+            self._desk.archivist.settle(session_id, turn)
+
+    def _settle_subagents(self, finding: Finding) -> None:
+        for session_id, turn in finding.subagents.items():
+            self._desk.archivist.settle(session_id, turn)
+
+    def _report_unreadable(self, session_id: str, why: str) -> None:
+        log.warning("left the session %r alone, because its log cannot be read: %s.", session_id, why)
+        self._desk.archivist.settle(session_id, REPORTED)
+        self._desk.record(Outcome.UNREADABLE, UNREADABLE.format(why=why), session_id)
