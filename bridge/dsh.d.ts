@@ -1,0 +1,155 @@
+// The parts of DSH 0.2.1 that the bridge relies on. DSH ships no types with its runtime.
+
+interface Block {
+  type: string;
+  text?: string;
+  id?: string;
+  name?: string;
+}
+
+interface Message {
+  id: string;
+  role: string;
+  content: Block[];
+  source: { kind: string; [field: string]: unknown };
+}
+
+interface LogEvent {
+  type: string;
+  seq: number;
+  time: number;
+  data: any;
+}
+
+interface HostFailure {
+  code: string;
+  message: string;
+  status?: number;
+  providerRetryAfterMs?: number;
+}
+
+type Finish = {
+  type: 'finish';
+  reason: { kind: string; failure?: HostFailure };
+  replayState?: { blocks?: object[] };
+};
+
+type Chunk =
+  | { type: 'block-start'; index: number; blockType: string }
+  | { type: 'block-end'; index: number; block: Block }
+  | { type: 'text-delta' | 'reasoning-delta' | 'tool-call-delta' | 'usage' }
+  | Finish;
+
+interface StreamFrame {
+  chunk?: Chunk;
+  outcome?: { eventType?: string };
+}
+
+interface ModelSelection {
+  provider: string;
+  model: string;
+  reasoningEffort?: string;
+}
+
+interface Session {
+  id: string;
+  seq: number;
+  header: { origin?: string; agentPreset?: string };
+  surface: { nodes: readonly number[] };
+  eventAt(seq: number): LogEvent;
+  snapshotEvents(): readonly LogEvent[];
+  requestHeader(): { config: ModelSelection };
+  append(type: string, data: object, options?: object): LogEvent;
+}
+
+interface Agent {
+  id: string;
+  status: 'idle' | 'running';
+  session: Session;
+  inbox: {
+    nextTurn: readonly Message[];
+    nextStep: readonly Message[];
+    hasPending: boolean;
+    prepend(target: string, message: Message): void;
+    splice(target: string, start: number, deleteCount: number, inserted: Message[]): Message[];
+    remove(id: string): boolean;
+  };
+  followup(message: Message): void;
+  steer(message: Message): void;
+  inject(message: Message): void;
+  runMaintenance<T>(job: (signal: AbortSignal) => Promise<T>): Promise<T>;
+}
+
+interface RequestErrorPayload {
+  agent: Agent;
+  turn: number;
+  step: number;
+  failure: HostFailure;
+  retryPolicy?: { mode: string };
+  signal: AbortSignal;
+}
+
+interface HostEvents {
+  'agent/assistant-stream'(payload: { agent: Agent; frame: StreamFrame }): unknown;
+  'agent/created'(payload: { agent: Agent; source: string }): void;
+  'agent/inbox/inserted'(payload: { agent: Agent; message: Message }): unknown;
+  'agent/request'(payload: { agent: Agent; turn: number; step: number }, next: () => Promise<ModelSelection>): unknown;
+  'agent/request-error'(payload: RequestErrorPayload, next: () => Promise<{ kind: string } | undefined>): unknown;
+  'agent/status'(payload: { agent: Agent; status: Agent['status'] }): unknown;
+  'llm/stream'(options: { sessionId: string; signal: AbortSignal }, next: () => AsyncIterable<Chunk>): unknown;
+  'loader/volatile-update'(): void;
+  'session/event'(session: Session, event: LogEvent): unknown;
+}
+
+interface Goal {
+  id: string;
+  revision: number;
+  phase: string;
+  activation: string;
+  roundsStarted: number;
+  maxGoalRounds: number;
+}
+
+/** Services that a profile may lack. */
+interface OptionalServices {
+  appReady: { onReady(listener: () => void): () => void };
+  goals: { get(agent: Agent): Goal | undefined; resume(agent: Agent, ref: Pick<Goal, 'id' | 'revision'>): Goal };
+  sessionPersistence: { root?: string };
+  workspaceRegistry: { archivedSessionIds: readonly string[] };
+  headlessStartup: object;
+  sdkAppStartup: object;
+  acpAppStartup: object;
+}
+
+interface Context {
+  fiber: object;
+  logger: { warn(error: unknown): void };
+  on<Name extends keyof HostEvents>(name: Name, listener: HostEvents[Name], options?: { prepend: boolean }): void;
+  get<Name extends keyof OptionalServices>(name: Name): OptionalServices[Name] | undefined;
+  effect(start: () => () => unknown): void;
+  inject(services: string[], apply: (scope: Context) => void): void;
+
+  agents: { get(id: string): Agent | undefined; list(): Agent[] };
+  sessions: { flush(session: Session): Promise<void> };
+  sessionProjections: { register(definition: object): void; stateOf(session: Session, key: string): any };
+  commands: {
+    register(command: { name: string; description: string; handler(call: { agent: Agent }): Promise<object> }): void;
+  };
+  settings: { configure(policy: { auto: boolean }, fiber: object): () => void };
+  connection: { fetch: { register(route: object): void } };
+  sessionController: { resolveAgent(id: string): Promise<{ agent?: Agent; error?: Error & { code: string } }> };
+}
+
+type VolatileConfig = Record<string, { get(): unknown }>;
+
+declare module '@deepseek-ai/schemastery';
+declare module '@deepseek-ai/dsh-home-paths' {
+  export function dshHomePath(...segments: string[]): string;
+  export function dshCachePath(...segments: string[]): string;
+}
+declare module '@deepseek-ai/dsh-llm' {
+  export function isAgentLoopRequest(options: object): boolean;
+}
+declare module '@deepseek-ai/dsh-subprocess' {
+  export function scrubbedParentEnv(): Record<string, string>;
+}

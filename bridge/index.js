@@ -1,0 +1,50 @@
+// The plugin as DSH loads it. The bridge relays seams to the Python worker and carries out its decisions.
+import { dshHomePath } from '@deepseek-ai/dsh-home-paths';
+import { ENTRY_ID } from '../lib/contract.js';
+import { registerCommand } from './command.js';
+import { Config, currentValues } from './config.js';
+import { Continuations } from './continuations.js';
+import { joinCutReplies } from './pieces.js';
+import { keepPrompts } from './prompts.js';
+import { resumeAfterRestart } from './restart.js';
+import { Retries } from './retries.js';
+import { rounds } from './rounds.js';
+import { serveRoute } from './route.js';
+import { Worker } from './worker.js';
+
+export { Config };
+export const name = ENTRY_ID;
+export const inject = ['agents', 'sessions', 'sessionProjections'];
+
+/**
+ * @param {Context} ctx
+ * @param {VolatileConfig} config
+ */
+export function apply(ctx, config) {
+  const worker = new Worker(() => ({
+    home: dshHomePath(),
+    sessions: ctx.get('sessionPersistence')?.root,
+    config: currentValues(config),
+  }));
+  ctx.effect(() => () => worker.close());
+  ctx.on('loader/volatile-update', () => worker.tell('configure', { config: currentValues(config) }));
+
+  // Python starts once DSH has, so that the two do not compete for the processor.
+  const appReady = ctx.get('appReady');
+  if (appReady) ctx.effect(() => appReady.onReady(() => worker.start()));
+  else worker.start();
+
+  ctx.sessionProjections.register(rounds);
+  const retries = new Retries(ctx, worker);
+  joinCutReplies(ctx, worker);
+  const continuations = new Continuations(ctx, worker);
+
+  ctx.inject(['commands'], (scope) => registerCommand(scope, continuations));
+  ctx.inject(['settings'], (scope) => scope.effect(() => scope.settings.configure({ auto: false }, ctx.fiber)));
+  const loadedAt = Date.now() / 1000;
+  ctx.inject(['sessionController', 'connection'], (web) => {
+    keepPrompts(web, continuations);
+    const leftBroken = resumeAfterRestart(web, worker, continuations, loadedAt);
+    serveRoute(web, { worker, retries, continuations, leftBroken });
+  });
+}

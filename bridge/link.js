@@ -1,0 +1,184 @@
+// One worker process, and calls to and from it as JSON lines. `host/peer.py` describes the protocol.
+
+const HEARTBEAT_MS = 500;
+// Counted in beats and not in time, so that a stalled host or a sleeping laptop is not taken for a hung worker.
+const MISSED_BEATS = 6;
+const MAX_LINE_CHARS = 8 << 20;
+const MAX_GARBAGE_LINES = 50;
+const EXIT_GRACE_MS = 1500;
+
+/** The process has ended, or has been ended for the reason given. */
+export class LinkLost extends Error {}
+
+export class Link {
+  #child;
+  #methods;
+  /** @type {Map<number, PromiseWithResolvers<any>>} */
+  #calls = new Map();
+  #nextId = 1;
+  #unread = '';
+  #garbageLines = 0;
+  #missedBeats = 0;
+  /** @type {NodeJS.Timeout | undefined} */
+  #heartbeat;
+  #lastWords = '';
+  #isOpen = false;
+  /** @type {LinkLost | undefined} */
+  #loss;
+  /** @type {PromiseWithResolvers<LinkLost>} */
+  #lost = Promise.withResolvers();
+  lost = this.#lost.promise;
+
+  /**
+   * @param {import('node:child_process').ChildProcessWithoutNullStreams} child
+   * @param {Map<string, (params: any) => unknown>} methods what the worker may call
+   */
+  constructor(child, methods) {
+    this.#child = child;
+    this.#methods = methods;
+    child.on('error', (error) => this.kill(error.message));
+    // A failed start is explained by its last line of stderr, which is all read only at `close`.
+    child.on('exit', (status, signal) => this.#isOpen && this.kill(signal ?? `exit status ${status}`));
+    child.on('close', (status, signal) => this.kill(this.#lastWords || (signal ?? `exit status ${status}`)));
+    // Unheard, a write to a dead child would take DSH down. The events above report the death.
+    child.stdin.on('error', () => {});
+    child.stdout.setEncoding('utf8').on('data', (text) => this.#read(text));
+    child.stderr.setEncoding('utf8').on('data', (text) => this.#overhear(text));
+  }
+
+  /** The greeting has been answered: from now on silence is a hang, and stderr is meant for the user. */
+  open() {
+    this.#isOpen = true;
+  }
+
+  /**
+   * @param {string} method
+   * @param {object} params
+   * @param {AbortSignal} [signal]
+   */
+  async call(method, params, signal) {
+    signal?.throwIfAborted();
+    if (this.#loss) throw this.#loss;
+    const id = this.#nextId++;
+    const call = Promise.withResolvers();
+    const cancel = () => {
+      this.#send({ cancel: id });
+      call.reject(signal?.reason);
+    };
+    signal?.addEventListener('abort', cancel);
+    this.#calls.set(id, call);
+    this.#heartbeat ??= setInterval(() => this.#beat(), HEARTBEAT_MS);
+    this.#send({ id, method, params });
+    try {
+      return await call.promise;
+    } finally {
+      signal?.removeEventListener('abort', cancel);
+      this.#calls.delete(id);
+      if (this.#calls.size === 0) this.#rest();
+    }
+  }
+
+  /**
+   * @param {string} method
+   * @param {object} params
+   */
+  notify(method, params) {
+    this.#send({ method, params });
+  }
+
+  /** Let the worker finish what it has been told, without keeping DSH from exiting. */
+  close() {
+    if (!this.#isOpen) return this.kill('unloaded');
+    this.#lose('unloaded');
+    this.#child.stdin.end();
+    for (const handle of [this.#child, this.#child.stdout, this.#child.stderr]) /** @type {any} */ (handle).unref();
+    setTimeout(() => this.#child.kill('SIGKILL'), EXIT_GRACE_MS).unref();
+  }
+
+  /** @param {string} why */
+  kill(why) {
+    this.#lose(why);
+    this.#child.kill('SIGKILL');
+    // Where the child is a wrapper script, this is what ends the Python behind it.
+    for (const pipe of [this.#child.stdin, this.#child.stdout, this.#child.stderr]) pipe.destroy();
+  }
+
+  /** @param {string} why */
+  #lose(why) {
+    this.#loss ??= new LinkLost(why);
+    this.#lost.resolve(this.#loss);
+    for (const call of this.#calls.values()) call.reject(this.#loss);
+  }
+
+  #beat() {
+    if (!this.#isOpen) return;
+    if (++this.#missedBeats > MISSED_BEATS) this.kill('no answer');
+    else this.#send({ id: 0, method: 'ping', params: {} });
+  }
+
+  #rest() {
+    clearInterval(this.#heartbeat);
+    this.#heartbeat = undefined;
+  }
+
+  /** @param {string} text */
+  #overhear(text) {
+    if (this.#isOpen) process.stderr.write(text);
+    else this.#lastWords = text.trim().split('\n').at(-1) || this.#lastWords;
+  }
+
+  /** @param {string} text */
+  #read(text) {
+    const [first, ...rest] = text.split('\n');
+    const lines = [this.#unread + first, ...rest];
+    this.#unread = lines.pop() ?? '';
+    for (const line of lines) if (!this.#loss) this.#receive(parse(line));
+    if (this.#unread.length > MAX_LINE_CHARS || this.#garbageLines > MAX_GARBAGE_LINES) {
+      this.kill('it printed something other than the protocol');
+    }
+  }
+
+  /** @param {{id?: number, method?: string, params?: object, result?: unknown, error?: string}} message */
+  #receive(message) {
+    const { id, method, params, error } = message;
+    if (method === undefined && id === undefined) {
+      this.#garbageLines++;
+      return;
+    }
+    this.#missedBeats = 0;
+    if (method !== undefined) void this.#answer(id, method, params);
+    else if (error === undefined) this.#calls.get(Number(id))?.resolve(message.result);
+    else this.#calls.get(Number(id))?.reject(new Error(error));
+  }
+
+  /**
+   * @param {number | undefined} id
+   * @param {string} method
+   * @param {object | undefined} params
+   */
+  async #answer(id, method, params) {
+    let reply;
+    try {
+      const answer = this.#methods.get(method);
+      if (!answer) throw new Error(`no method ${method}`);
+      reply = { id, result: await answer(params) };
+    } catch (error) {
+      reply = { id, error: String(error) };
+    }
+    if (id !== undefined) this.#send(reply);
+  }
+
+  /** @param {object} message */
+  #send(message) {
+    if (!this.#loss) this.#child.stdin.write(`${JSON.stringify(message)}\n`);
+  }
+}
+
+/** @param {string} line */
+function parse(line) {
+  try {
+    return JSON.parse(line) ?? {};
+  } catch {
+    return {};
+  }
+}

@@ -1,0 +1,65 @@
+// After a restart: revives the sessions that the worker has shortlisted, as a browser would.
+import { INTERRUPTED_ENDINGS } from '../lib/contract.js';
+import { isArchived } from './facts.js';
+import { isAmong, roundsOf } from './rounds.js';
+
+/**
+ * @param {Context} ctx
+ * @param {import('./worker.js').Worker} worker
+ * @param {import('./continuations.js').Continuations} continuations
+ * @param {number} loadedAt
+ * @returns {Set<string>} the sessions that were found broken and have not been opened since
+ */
+export function resumeAfterRestart(ctx, worker, continuations, loadedAt) {
+  const startedAt = performance.timeOrigin / 1000;
+  /** @type {Set<string>} */
+  const leftBroken = new Set();
+  const unloaded = new AbortController();
+  ctx.effect(() => () => unloaded.abort());
+
+  ctx.on('agent/created', ({ agent, source }) => {
+    leftBroken.delete(agent.id);
+    const isInterrupted = isAmong(roundsOf(ctx, agent).view.ending, INTERRUPTED_ENDINGS);
+    if (source === 'resume' && isInterrupted && agent.session.header.origin !== 'subagent') {
+      void continuations.attend(agent, 'opened');
+    }
+  });
+
+  worker.methods.set('foundBroken', ({ sessionIds }) => {
+    for (const id of sessionIds) if (!ctx.agents.get(id)) leftBroken.add(id);
+  });
+
+  worker.methods.set('revive', async ({ sessionId, subagents }) => {
+    if (isArchived(ctx, sessionId) || hasRunHere(sessionId)) return 'left';
+    const found = await ctx.sessionController.resolveAgent(sessionId);
+    if (found.error?.code === 'session/writer-held') return 'held';
+    if (!found.agent) throw found.error;
+    const { agent } = found;
+    // The answer is due with the decision, since the wait that follows it may last for hours.
+    await new Promise((onDecided) => {
+      void continuations
+        .attend(agent, 'boot', { subagents, onDecided: () => onDecided(null) })
+        .finally(() => onDecided(null));
+    });
+    return 'attended';
+  });
+
+  /** Such a session is no leftover of an earlier process, however it ended. @param {string} sessionId */
+  function hasRunHere(sessionId) {
+    const agent = ctx.agents.get(sessionId);
+    return (
+      agent !== undefined && (agent.status === 'running' || (roundsOf(ctx, agent).view.ending?.at ?? 0) > startedAt)
+    );
+  }
+
+  async function boot() {
+    // However long the first worker takes to arrive, the scan is owed. Once it has answered, none is.
+    while (!unloaded.signal.aborted) {
+      if (worker.health.state !== 'ready') await worker.changed(unloaded.signal);
+      else if ((await worker.hold('boot', { startedAt, loadedAt }, unloaded.signal)) !== undefined) return;
+      else if (worker.health.state === 'ready') return;
+    }
+  }
+  void boot();
+  return leftBroken;
+}

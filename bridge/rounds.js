@@ -1,0 +1,148 @@
+// The projection: what the log says about the latest turn and about the plugin's own turns.
+import { AUTOMATIC_TRIGGERS, BROKEN_ENDINGS, PRODUCER_KIND, PROJECTION_KEY, TRIGGERS } from '../lib/contract.js';
+
+const MAX_FAILURE_CHARS = 16_384;
+const unchecked = { parse: (/** @type {unknown} */ value) => value };
+
+export const rounds = {
+  key: PROJECTION_KEY,
+  stateVersion: 1,
+  stateSchema: unchecked,
+  /** @returns {Rounds} */
+  init: () => ({
+    view: { turn: 0, ending: null, isFailing: false, ownTurns: [], joinedPieces: [] },
+    step: 0,
+    streak: 0,
+    resumes: 0,
+    humanInputs: 0,
+    trigger: null,
+    hasOutput: false,
+    failure: null,
+    isHumanTurn: false,
+    followsBreak: false,
+    isGoalDriven: false,
+  }),
+  apply: (/** @type {Rounds} */ state, /** @type {LogEvent} */ event) => FOLDS[event.type]?.(state, event) ?? state,
+  wire: { viewSchema: unchecked, view: (/** @type {Rounds} */ state) => state.view },
+};
+
+/**
+ * @param {Context} ctx
+ * @param {Agent} agent
+ * @returns {Rounds}
+ */
+export function roundsOf(ctx, agent) {
+  return ctx.sessionProjections.stateOf(agent.session, PROJECTION_KEY);
+}
+
+/**
+ * @param {Ending | null} ending
+ * @param {string[]} endings one of the contract's lists
+ */
+export function isAmong(ending, endings) {
+  return ending !== null && endings.includes(ending.abortedBy ? `${ending.kind}/${ending.abortedBy}` : ending.kind);
+}
+
+/**
+ * @param {HostFailure} failure
+ * @param {number} time
+ * @param {boolean} afterOutput
+ * @returns {Failure}
+ */
+export function describeFailure({ code, message, status, providerRetryAfterMs }, time, afterOutput) {
+  return {
+    code,
+    message: message.slice(0, MAX_FAILURE_CHARS),
+    status: status ?? null,
+    retryAfterS: providerRetryAfterMs === undefined ? null : providerRetryAfterMs / 1000,
+    afterOutput,
+    at: time / 1000,
+  };
+}
+
+/** Each returns nothing where nothing changes. @type {Record<string, (state: Rounds, event: LogEvent) => Rounds | undefined>} */
+const FOLDS = {
+  'turn/start': (state, { data }) => ({
+    ...show(state, { turn: data.turn, ending: null }),
+    step: 0,
+    trigger: null,
+    hasOutput: false,
+    failure: null,
+    isHumanTurn: false,
+    followsBreak: isAmong(state.view.ending, BROKEN_ENDINGS),
+  }),
+
+  'step/start': (state, { data }) => ({ ...state, step: data.step }),
+
+  'user/message'(state, { data: { source } }) {
+    const { turn, ownTurns } = state.view;
+    if (source.kind === 'user') {
+      // A break disarms a goal, and a human who prompts after one has taken over.
+      const isGoalDriven = state.isGoalDriven && !(state.followsBreak && state.trigger === null);
+      return { ...state, streak: 0, resumes: 0, humanInputs: state.humanInputs + 1, isHumanTurn: true, isGoalDriven };
+    }
+    if (source.kind !== PRODUCER_KIND || source.trigger === TRIGGERS.PIECE) return undefined;
+    const isAutomatic = AUTOMATIC_TRIGGERS.includes(source.trigger);
+    return {
+      ...(state.isHumanTurn ? state : show(state, { ownTurns: [...ownTurns, turn] })),
+      trigger: source.trigger,
+      streak: isAutomatic ? state.streak + 1 : 0,
+      resumes: isAutomatic ? state.resumes + Number(source.trigger === TRIGGERS.RESUME) : 0,
+    };
+  },
+
+  'assistant/attempt'(state, { data: { stream }, time }) {
+    const failure = stream.at(-1)?.chunk?.reason?.failure;
+    if (!failure) return undefined;
+    const afterOutput = stream.some((/** @type {{type: string}} */ record) => record.type.endsWith('-chunks'));
+    const failing = state.view.isFailing ? state : show(state, { isFailing: true });
+    return { ...failing, failure: describeFailure(failure, time, afterOutput) };
+  },
+
+  'assistant/message'(state, { data: { message } }) {
+    const hasOutput = state.hasOutput || message.content.some(isOutput);
+    if (state.failure === null && hasOutput === state.hasOutput) return undefined;
+    return { ...(state.view.isFailing ? show(state, { isFailing: false }) : state), hasOutput, failure: null };
+  },
+
+  'developer/message'(state, { data: { turn, message } }) {
+    const { kind, joinedStep } = message.source;
+    if (kind !== PRODUCER_KIND || joinedStep === undefined) return undefined;
+    return show(state, { joinedPieces: [...state.view.joinedPieces, [turn, joinedStep]] });
+  },
+
+  'turn/end'(state, { data: { turn, reason }, time }) {
+    // Not every error comes from the last failed attempt, and only the attempt knows whether output had begun.
+    const isLastAttempt = !reason.error || reason.error.code === state.failure?.code;
+    const ending = {
+      turn,
+      at: time / 1000,
+      kind: reason.kind,
+      abortedBy: reason.reason?.kind ?? null,
+      hook: reason.reason?.reason ?? null,
+      failure: isLastAttempt ? state.failure : describeFailure(reason.error, time, false),
+    };
+    return { ...show(state, { ending, isFailing: false }), streak: reason.kind === 'completed' ? 0 : state.streak };
+  },
+
+  'goal/change': (state, { data }) =>
+    data.operation === 'create' || data.operation === 'resume' ? { ...state, isGoalDriven: true } : undefined,
+
+  // A fork starts with a clean slate: the ending that it inherits is its parent's.
+  'session/end-seed': (state, { data }) =>
+    data.inherited ? { ...show(state, { ending: null }), streak: 0, resumes: 0, isGoalDriven: false } : undefined,
+};
+
+/** @param {Block} block */
+export function isOutput(block) {
+  return block.type === 'tool-call' || (block.type === 'text' && Boolean(block.text?.trim()));
+}
+
+/**
+ * The page is sent the view whenever its identity changes, so only this function makes a new one.
+ * @param {Rounds} state
+ * @param {Partial<RoundsView>} changes
+ */
+function show(state, changes) {
+  return { ...state, view: { ...state.view, ...changes } };
+}

@@ -1,0 +1,46 @@
+// The page's way to the plugin. DSH admits only requests that carry its cookie.
+import { ROUTE } from '../lib/contract.js';
+
+/**
+ * @param {Context} ctx
+ * @param {object} parts
+ * @param {import('./worker.js').Worker} parts.worker
+ * @param {import('./retries.js').Retries} parts.retries
+ * @param {import('./continuations.js').Continuations} parts.continuations
+ * @param {Set<string>} parts.leftBroken
+ */
+export function serveRoute(ctx, { worker, retries, continuations, leftBroken }) {
+  /** @type {Record<string, (body: any, signal: AbortSignal) => unknown>} */
+  const actions = {
+    async state({ after }, signal) {
+      const state = await worker.ask('state', { after: Number.isSafeInteger(after) ? after : 0 }, signal);
+      const known = state ?? { revision: null, waits: [], notices: [] };
+      return { ...known, now: Date.now() / 1000, health: worker.health, leftBroken: [...leftBroken] };
+    },
+    async history(_, signal) {
+      const history = worker.health.state === 'ready' ? await worker.ask('history', {}, signal) : undefined;
+      return { recent: [], totals: {}, ...history, health: worker.health };
+    },
+    explain: ({ sessionId, ending }, signal) => worker.ask('explain', { sessionId, ending }, signal),
+    retry: ({ sessionId }) => ({ ok: retries.retryNow(sessionId) }),
+    cancel: async ({ sessionId }) => ({ ok: await continuations.cancel(sessionId) }),
+    async continue({ sessionId }) {
+      const { agent, error } = await ctx.sessionController.resolveAgent(String(sessionId));
+      if (agent) return continuations.attend(agent, 'by-hand');
+      return { ok: false, reason: { en: error?.message, zh: error?.message } };
+    },
+  };
+
+  for (const [name, act] of Object.entries(actions)) {
+    ctx.connection.fetch.register({
+      path: `${ROUTE}/${name}`,
+      methods: ['GET', 'POST'].filter((method) => method === 'POST' || name === 'state' || name === 'history'),
+      requestBody: 'buffered',
+      async fetch(/** @type {Request} */ request) {
+        const body = request.method === 'GET' ? {} : await request.json().catch(() => null);
+        if (!body || typeof body !== 'object') return Response.json({ error: 'send a JSON object' }, { status: 400 });
+        return Response.json((await act(body, request.signal)) ?? null);
+      },
+    });
+  }
+}

@@ -1,0 +1,187 @@
+// Keeps one worker alive, and fails open while there is none.
+import { once, setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { PACKAGE, PROTOCOL } from '../lib/contract.js';
+import { Link, LinkLost } from './link.js';
+import { buildPython, findPython, spawnWorker } from './python.js';
+import { Trouble } from './trouble.js';
+
+// How long questions wait for a worker that is on its way.
+const START_PATIENCE_MS = 5_000;
+const BUILD_PATIENCE_MS = 60_000;
+const GREETING_LIMIT_MS = 60_000;
+// A worker that lives this long has not been part of a crash loop.
+const STABLE_MS = 10_000;
+const FIRST_BACKOFF_MS = 125;
+const MAX_BACKOFF_MS = 300_000;
+
+export class Worker {
+  /** What the worker may call. @type {Map<string, (params: any) => unknown>} */
+  methods = new Map();
+  /** @type {Health} */
+  health = { state: 'starting' };
+  #greeting;
+  #isStarted = false;
+  /** @type {Link | undefined} */
+  #link;
+  /** Runs for as long as questions wait for a worker. @type {NodeJS.Timeout | undefined} */
+  #patience;
+  #changes = new EventTarget();
+  #closed = new AbortController();
+  #hasComplained = false;
+
+  /** @param {() => {config: object}} greeting what a new worker needs to know */
+  constructor(greeting) {
+    this.#greeting = greeting;
+    setMaxListeners(Infinity, this.#changes);
+  }
+
+  /** The plugin has been unloaded, and its context and projection are no longer there to be read. */
+  get isClosed() {
+    return this.#closed.signal.aborted;
+  }
+
+  start() {
+    if (this.#isStarted || this.isClosed) return;
+    this.#isStarted = true;
+    this.#expect(START_PATIENCE_MS);
+    void this.#supervise();
+  }
+
+  close() {
+    this.#closed.abort();
+    this.#link?.close();
+    this.#stopExpecting({ state: 'down' });
+  }
+
+  /**
+   * Ask for a decision. A worker that dies over it is asked once more.
+   * @param {string} method
+   * @param {object} params
+   * @param {AbortSignal} [signal]
+   * @returns {Promise<any>} the answer, or `undefined` if there is none to be had or `signal` has aborted
+   */
+  ask(method, params, signal) {
+    return this.#ask(method, params, signal, 2);
+  }
+
+  /** Like `ask`, for a call that lasts: each new worker takes it over. @type {Worker['ask']} */
+  hold(method, params, signal) {
+    return this.#ask(method, params, signal, Infinity);
+  }
+
+  /**
+   * @param {string} method
+   * @param {object} params
+   */
+  tell(method, params) {
+    if (this.health.state === 'ready') this.#link?.notify(method, params);
+  }
+
+  /** Resolves when `health` has changed, or `signal` aborts. @param {AbortSignal} [signal] */
+  async changed(signal) {
+    await once(this.#changes, 'change', { signal }).catch(() => 'aborted');
+  }
+
+  /**
+   * @param {string} method
+   * @param {object} params
+   * @param {AbortSignal | undefined} signal
+   * @param {number} tries
+   */
+  async #ask(method, params, signal, tries) {
+    this.start();
+    while (tries-- > 0) {
+      while (this.#patience && !signal?.aborted) await this.changed(signal);
+      if (this.health.state !== 'ready') break;
+      try {
+        return await this.#link?.call(method, params, signal);
+      } catch (error) {
+        // An abort needs no report, and the worker has reported an error of its own.
+        if (!(error instanceof LinkLost)) break;
+        if (this.health.state === 'ready') await this.changed(signal);
+      }
+    }
+    return undefined;
+  }
+
+  async #supervise() {
+    const { signal } = this.#closed;
+    for (let failures = 0; ; failures++) {
+      const trouble = await this.#live().catch((error) =>
+        error instanceof Trouble ? error : new Trouble('no-start', error.message),
+      );
+      if (signal.aborted) return;
+      const wasReady = this.health.state === 'ready';
+      if (wasReady && performance.now() - (this.health.since ?? 0) > STABLE_MS) {
+        failures = 0;
+        this.#hasComplained = false;
+      }
+      this.#complain(trouble);
+      if (wasReady) this.#expect(START_PATIENCE_MS);
+      // Looking for Python or downloading again is only worth it after a while.
+      if (trouble.kind === 'no-python' || trouble.kind === 'no-network') failures = Math.max(failures, 9);
+      const backoffMs = failures && Math.min(FIRST_BACKOFF_MS * 2 ** (failures - 1), MAX_BACKOFF_MS);
+      await sleep(backoffMs, undefined, { signal, ref: false }).catch(() => 'closed');
+      if (signal.aborted) return;
+    }
+  }
+
+  /** Runs one worker to its end. @returns {Promise<Trouble>} why it ended */
+  async #live() {
+    let python = findPython();
+    if (python === undefined) {
+      if (this.#patience) this.#expect(BUILD_PATIENCE_MS, 'building');
+      python = await buildPython();
+      this.#closed.signal.throwIfAborted();
+      if (this.#patience) this.#expect(START_PATIENCE_MS);
+    }
+    const link = (this.#link = new Link(spawnWorker(python), this.methods));
+    const limit = setTimeout(() => link.kill('no answer'), GREETING_LIMIT_MS).unref();
+    try {
+      const hello = await link.call('hello', { protocol: PROTOCOL, ...this.#greeting() });
+      if (hello.protocol !== PROTOCOL) throw new Trouble('mismatch', String(hello.version));
+      clearTimeout(limit);
+      link.open();
+      // A setting may have changed while it was starting.
+      link.notify('configure', { config: this.#greeting().config });
+      for (const warning of hello.warnings) process.stderr.write(`${PACKAGE}: ${warning}\n`);
+      this.#stopExpecting({ state: 'ready', since: performance.now(), python: hello.python });
+      return new Trouble('stopped', (await link.lost).message);
+    } finally {
+      clearTimeout(limit);
+      if (!this.isClosed) link.kill('replaced');
+    }
+  }
+
+  /**
+   * @param {number} patienceMs
+   * @param {Health['state']} state
+   */
+  #expect(patienceMs, state = 'starting') {
+    clearTimeout(this.#patience);
+    this.#patience = setTimeout(() => this.#complain(new Trouble('slow')), patienceMs);
+    this.#publish({ state, trouble: this.health.trouble });
+  }
+
+  /** @param {Health} health */
+  #stopExpecting(health) {
+    clearTimeout(this.#patience);
+    this.#patience = undefined;
+    this.#publish(health);
+  }
+
+  /** Says it once per spell of trouble, while the card follows every turn of it. @param {Trouble} trouble */
+  #complain(trouble) {
+    if (!this.#hasComplained) process.stderr.write(`${PACKAGE}: ${trouble.message}\n`);
+    // Slowness has no cure to offer, so it does not use up the one message.
+    this.#hasComplained ||= trouble.kind !== 'slow';
+    this.#stopExpecting({ state: 'down', trouble: trouble.text });
+  }
+
+  /** @param {Health} health */
+  #publish(health) {
+    this.health = health;
+    this.#changes.dispatchEvent(new Event('change'));
+  }
+}
