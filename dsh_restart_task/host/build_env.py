@@ -42,8 +42,9 @@ def fill(env: Path) -> int:
         return BUILT
     if not succeeds(sys.executable, "-m", "venv", "--clear", env):
         return DOWNLOAD_FAILED if has_env else 1
-    installed = succeeds(python, "-m", "pip", "install", "--no-input", "--retries", 1, "-r", REQUIREMENTS)
-    return BUILT if installed else DOWNLOAD_FAILED
+    # The worker ignores PYTHONPATH and the user's own packages, so pip must not count on them.
+    pip = [python, "-I", "-m", "pip", "install", "--no-input", "--no-user", "--retries", 1]
+    return BUILT if succeeds(*pip, "-r", REQUIREMENTS) else DOWNLOAD_FAILED
 
 
 def build(target: Path) -> int:
@@ -55,9 +56,11 @@ def build(target: Path) -> int:
     with tempfile.TemporaryDirectory(prefix="building-", dir=target.parent) as scratch:
         env = Path(scratch, "env")
         status = fill(env)
-        if status == BUILT and not python_in(target).exists():
-            with suppress(OSError):  # The Python that it was built on has been removed.
-                target.rename(Path(scratch, "stale"))
+        if status == BUILT:
+            # Asked in this order, so that an environment which another host puts there meanwhile is not moved.
+            if target.exists() and not python_in(target).exists():  # The Python that it was built on is gone.
+                with suppress(OSError):
+                    target.rename(Path(scratch, "stale"))
             with suppress(OSError):  # Another host has won the race.
                 env.rename(target)
     return BUILT if python_in(target).exists() else status or 1
