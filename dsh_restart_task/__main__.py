@@ -1,0 +1,5 @@
+"""`python -m dsh_restart_task`, for where the command is not on PATH."""
+
+from dsh_restart_task.cli.main import main
+
+main()

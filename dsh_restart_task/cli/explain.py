@@ -1,0 +1,89 @@
+"""`explain`: the verdict on a failure, and the worker's own decisions played forward on an imagined clock."""
+
+from dataclasses import replace
+from itertools import groupby
+
+from dsh_restart_task.cli.profile import Profile
+from dsh_restart_task.cli.terminal import counted, duration, local_time, print_json, print_table, warn
+from dsh_restart_task.decisions import Continue, HandOver
+from dsh_restart_task.events import Ending, Idle, Mode, Occasion, RequestError, Session
+from dsh_restart_task.failures import Failure, FailureClass, Verdict
+from dsh_restart_task.host.plugins import Plugins
+from dsh_restart_task.policy import retry
+from dsh_restart_task.settings import Settings
+
+#: Where the play stops, since `retryForever` would not.
+MOST_RETRIES = 5000
+MODES = {"headless": Mode.HEADLESS, "sdk": Mode.SDK, "sdk-minimal": Mode.SDK, "acp": Mode.SDK}
+
+
+def explain(failure: Failure, profile_name: str, *, as_json: bool) -> None:
+    settings, plugins = Profile.find(profile_name).settings(), Plugins()
+    for warning in plugins.warnings:
+        warn(warning)
+    session = Session(id=settings.target_session_id.strip(), mode=MODES.get(profile_name, Mode.INTERACTIVE))
+    verdict = plugins.judge(failure, settings)
+    error = RequestError(session=session, route="", failure=failure)
+    delays, hand_over = _play_retries(error, verdict, plugins, settings)
+
+    plan = _describe_retries(delays, has_end=hand_over is not None)
+    if hand_over:
+        plan.append(_describe_hand_over(hand_over, verdict))
+        plan.append(_describe_ending(error, verdict, plugins, settings))
+
+    if as_json:
+        judged = {"code": failure.code, "status": failure.status, "class": verdict.failure_class}
+        said = {"reason": verdict.reason.en, "advice": verdict.advice.en, "plan": plan}
+        print_json({**judged, **said, "waitS": verdict.wait_s, "retryDelaysS": delays})
+        return
+    rows = [("Class", "DSH's own" if verdict.failure_class is FailureClass.DSH else verdict.failure_class.value)]
+    rows.append(("Reason", verdict.reason.en))
+    if verdict.wait_s is not None:
+        rows.append(("Lifts", f"in {duration(verdict.wait_s)}, at {local_time(failure.at + verdict.wait_s)}"))
+    rows.append(("Plan", "\n".join(f"{number}. {step}" for number, step in enumerate(plan, start=1))))
+    print_table([*rows, ("Advice", verdict.advice.en)])
+
+
+def _play_retries(
+    error: RequestError, verdict: Verdict, plugins: Plugins, settings: Settings
+) -> tuple[list[float], HandOver | None]:
+    """The wait ahead of each retry, should every one of them fail in the same way, and how tier 1 then ends."""
+    delays: list[float] = []
+    if settings.paused:
+        return delays, HandOver(reason=retry.OFF)
+    while len(delays) < MOST_RETRIES:
+        decision = plugins.hook.agent_request_error(error=error, verdict=verdict, settings=settings)
+        if isinstance(decision, HandOver):
+            return delays, decision
+        delays.append(decision.pause.delay_s)
+        error = replace(error, tally=decision.tally, now=error.now + decision.pause.delay_s)
+    return delays, None
+
+
+def _describe_retries(delays: list[float], *, has_end: bool) -> list[str]:
+    if not delays:
+        return []
+    runs = [(gap, len(list(run))) for gap, run in groupby(map(duration, delays))]
+    gaps = ", ".join(gap if count == 1 else f"{gap} ({count} times)" for gap, count in runs)
+    if not has_end:
+        return [f"Keep retrying. The waits: {gaps}, and so on."]
+    return [f"Retry up to {counted(len(delays), 'time')} in {duration(sum(delays))}. The waits: {gaps}."]
+
+
+def _describe_hand_over(hand_over: HandOver, verdict: Verdict) -> str:
+    if verdict.failure_class is FailureClass.DSH:
+        return "Pass it on untouched, for DSH to recover from."
+    why = "" if hand_over.reason in (verdict.reason, retry.SPENT) else f"{hand_over.reason.en} "
+    if hand_over.skip_dsh_retry:
+        return f"{why}Send nothing more, and skip DSH's own retry."
+    return f"{why}Hand over to DSH, whose own retry takes the failures that it knows."
+
+
+def _describe_ending(error: RequestError, verdict: Verdict, plugins: Plugins, settings: Settings) -> str:
+    at = error.failure.at
+    ending = Ending(turn=1, at=at, kind="error", failure=error.failure)
+    idle = Idle(session=error.session, occasion=Occasion.ENDED, ending=ending, now=at)
+    decision = plugins.decide_idle(idle, verdict, settings)
+    if isinstance(decision, Continue):
+        return f"If the turn fails, continue in a new turn after {duration(decision.delay_s)}."
+    return "If the turn fails, leave it to you."

@@ -1,0 +1,105 @@
+"""A DSH profile, read from its files without starting DSH."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from dsh_restart_task.cli.patches import PATCH_FILE, Expression, Row, read_rows
+from dsh_restart_task.cli.terminal import Problem, warn
+from dsh_restart_task.identity import ENTRY_ID, PACKAGE
+from dsh_restart_task.logs.home import DshHome
+from dsh_restart_task.settings import SettingError, Settings, parse_settings
+
+SESSION_STORE = "session-persistence-jsonl"
+
+
+@dataclass(frozen=True)
+class Profile:
+    home: DshHome
+    name: str
+
+    @classmethod
+    def find(cls, name: str) -> "Profile":
+        return cls(DshHome.find(), name)
+
+    @property
+    def folder(self) -> Path:
+        return self.home.path / "profiles" / self.name
+
+    @property
+    def cache(self) -> Path:
+        """Where the bridge builds the worker's environment when no interpreter is pinned."""
+        return self.home.path / "cache" / ENTRY_ID
+
+    @property
+    def patch_files(self) -> tuple[Path, Path]:
+        """The user's layers: the profile's own, then the home's, which outranks it."""
+        return self.folder / PATCH_FILE, self.home.path / PATCH_FILE
+
+    @property
+    def has_plugin(self) -> bool:
+        return PACKAGE in read_manifest(self.folder).get("dependencies", {})
+
+    @property
+    def bundles(self) -> list[str]:
+        """Those that are switched on."""
+        return list(read_manifest(self.folder).get("dsh", {}).get("profile", {}).get("bundles", []))
+
+    def package_folder(self, package: str = PACKAGE) -> Path:
+        return self.folder / "node_modules" / package
+
+    def siblings(self) -> list["Profile"]:
+        names = sorted(manifest.parent.name for manifest in self.folder.parent.glob("*/package.json"))
+        return [Profile(self.home, name) for name in names if name != self.name]
+
+    def user_rows(self) -> Iterator[tuple[Path, Row]]:
+        return ((path, row) for path in self.patch_files for row in read_rows(path))
+
+    def entry(self, entry_id: str = ENTRY_ID, package: str | None = PACKAGE) -> Row:
+        """What the user's layers set on an entry. As in DSH, a later `config` replaces an earlier one whole."""
+        entry: Row = {}
+        for _, row in self.user_rows():
+            if row.get("id") == entry_id and (package is None or row.get("name") in (None, package)):
+                entry |= row
+        return entry
+
+    def settings(self) -> Settings:
+        config = self.entry().get("config") or {}
+        if isinstance(config, Expression):
+            config = {"config": config}
+        if not isinstance(config, dict):
+            raise Problem(f"The settings are not `name: value` lines. Run: {self.command('doctor')}")
+        computed = [name for name, value in config.items() if is_computed(value)]
+        if computed:
+            warn(f"Assuming the default for {', '.join(computed)}, since only DSH can work out !!js.")
+        try:
+            return parse_settings({name: value for name, value in config.items() if name not in computed})
+        except SettingError as error:
+            raise Problem(f"{error}. To find it, run: {self.command('doctor')}") from error
+
+    def sessions_home(self) -> DshHome:
+        """The home, with its logs where this profile keeps them."""
+        match self.entry(SESSION_STORE, package=None):
+            case {"config": {"root": str(root)}}:
+                return DshHome(self.home.path, Path(root))
+        return self.home
+
+    def command(self, subcommand: str) -> str:
+        return f"{PACKAGE} {subcommand} --profile {self.name}"
+
+
+def is_computed(value: object) -> bool:
+    return isinstance(value, Expression) or (isinstance(value, list) and any(map(is_computed, value)))
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    """A folder's `package.json`, or nothing where there is none."""
+    path = folder / "package.json"
+    try:
+        return dict(json.loads(path.read_bytes()))
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except (OSError, ValueError, TypeError) as error:
+        raise Problem(f"{path} cannot be read as a JSON object: {error}. Correct it, or restore it.") from error
