@@ -10,12 +10,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from deepseek_harness import DeepSeekHarness
+from deepseek_harness import DeepSeekHarness, DeepSeekHarnessConfig
 from deepseek_harness_runtime import bundled_runtime_path
 
 from dsh_restart_task import bundle
 from dsh_restart_task.drill.transcript import Transcript
 from dsh_restart_task.identity import ENTRY_ID, PACKAGE, PYTHON_VARIABLE
+from dsh_restart_task.logs.home import LOG_NAME
 
 #: DSH's default adapter, or its pi-ai adapter speaking one of two APIs.
 Adapter = Literal["deepseek", "openai-completions", "anthropic-messages"]
@@ -77,20 +78,15 @@ class Home:
         return self._run(self.command("headless", *arguments), timeout_s)
 
     def sdk(self) -> DeepSeekHarness:
-        route = {} if self.adapter == "deepseek" else {"provider": RELAY, "model": RELAY_MODELS[0]}
-        patches = (self._prepare("sdk"),)
-        return DeepSeekHarness(
-            None,
-            _launch_args=None,
-            dsh_home=str(self.path),
-            cwd=str(self.workspace),
-            patches=patches,
-            env=self.environment(),
-            **route,
+        config = DeepSeekHarnessConfig(
+            dsh_home=str(self.path), cwd=str(self.workspace), patches=(self._prepare("sdk"),), env=self.environment()
         )
+        if self.adapter != "deepseek":
+            config.provider, config.model = RELAY, RELAY_MODELS[0]
+        return DeepSeekHarness(config)
 
     def logs(self, session_id: str = "*") -> list[Path]:
-        return sorted(self.path.glob(f"sessions/*/{session_id}/session.v*.jsonl*"))
+        return sorted(path for path in self.path.glob(f"sessions/*/{session_id}/*") if LOG_NAME.fullmatch(path.name))
 
     def transcript(self, session_id: str = "*") -> Transcript:
         """What has reached the disk so far. The id may be left out where the home has one session."""
