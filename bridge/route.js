@@ -1,5 +1,10 @@
 // The page's way to the plugin. DSH admits only requests that carry its cookie.
-import { ROUTE } from '../lib/contract.js';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { OVERTAKEN, ROUTE } from '../lib/contract.js';
+import { roundsOf } from './rounds.js';
+
+/** A page that DSH opens as it starts would otherwise ask before a new worker has read the logs. */
+const SURVEY_MS = 3000;
 
 /**
  * @param {Context} ctx
@@ -12,10 +17,17 @@ import { ROUTE } from '../lib/contract.js';
 export function serveRoute(ctx, { worker, retries, continuations, leftBroken }) {
   /** @type {Record<string, (body: any, signal: AbortSignal) => unknown>} */
   const actions = {
-    async state({ after }, signal) {
+    async state({ after, sessionId }, signal) {
       const state = await worker.ask('state', { after: Number.isSafeInteger(after) ? after : 0 }, signal);
       const known = state ?? { revision: null, waits: [], notices: [] };
-      return { ...known, now: Date.now() / 1000, health: worker.health, leftBroken: [...leftBroken] };
+      const isPending = continuations.isPending(sessionId);
+      return { ...known, isPending, now: Date.now() / 1000, health: worker.health, leftBroken: [...leftBroken] };
+    },
+    async broken(_, signal) {
+      await worker.ask('state', {}, signal);
+      const { state, since = 0 } = worker.health;
+      if (state === 'ready') await sleep(Math.max(0, since + SURVEY_MS - performance.now()), null, { ref: false });
+      return { sessionIds: [...leftBroken], now: Date.now() / 1000 };
     },
     async history(_, signal) {
       const history = worker.health.state === 'ready' ? await worker.ask('history', {}, signal) : undefined;
@@ -24,10 +36,12 @@ export function serveRoute(ctx, { worker, retries, continuations, leftBroken }) 
     explain: ({ sessionId, ending }, signal) => worker.ask('explain', { sessionId, ending }, signal),
     retry: ({ sessionId }) => ({ ok: retries.retryNow(sessionId) }),
     cancel: async ({ sessionId }) => ({ ok: await continuations.cancel(sessionId) }),
-    async continue({ sessionId }) {
+    async continue({ sessionId, turn }) {
       const { agent, error } = await ctx.sessionController.resolveAgent(String(sessionId));
-      if (agent) return continuations.attend(agent, 'by-hand');
-      return { ok: false, reason: { en: error?.message, zh: error?.message } };
+      if (!agent) return { ok: false, reason: { en: error?.message, zh: error?.message } };
+      // A tab names the turn that it shows, so that a click in one that lags behind continues no later turn.
+      if (roundsOf(ctx, agent).view.turn > turn) return { ok: false, reason: OVERTAKEN };
+      return continuations.attend(agent, 'by-hand');
     },
   };
 

@@ -1,0 +1,79 @@
+// The parts of DSH's page that the plugin uses.
+
+declare module '*.css' {
+  const text: string;
+  export default text;
+}
+
+interface Observable<T> {
+  getSnapshot(): T;
+  subscribe(listener: () => void): () => void;
+}
+
+/** A hook that renders again only when the selected part changes. */
+type Selector<State> = <Part>(select: (state: State) => Part) => Part;
+
+interface SessionSummary {
+  displayTitle: string;
+  running: boolean;
+  projectionValues?: Record<string, unknown>;
+}
+
+interface SessionList {
+  byId: Record<string, SessionSummary | undefined>;
+}
+
+interface SeatProps {
+  useSessions: Selector<SessionList>;
+}
+
+interface SessionSeatProps extends SeatProps {
+  sessionId: string;
+  useSession: Selector<{ running: boolean; removed: boolean; subagent: object | null }>;
+  useInput: Selector<{ draft: string; attachmentIds: string[] }>;
+  useProjection<Value>(key: string): Value | undefined;
+}
+
+interface CommandNode {
+  outcome: { kind: 'success' | 'error'; text?: string } | null;
+}
+
+type Values = Record<string, any>;
+type Edit = { op: 'set'; path: [string]; value: unknown } | { op: 'unset'; path: [string] };
+
+interface FormSnapshot {
+  status: 'loading' | 'ready' | 'unavailable';
+  /** What applies. */
+  value?: Values;
+  /** What would apply without `user`. */
+  base?: Values;
+  user?: Values;
+  writable: boolean;
+}
+
+interface ConfigForm extends Observable<FormSnapshot> {
+  /** Resolves false when DSH refuses. */
+  mutate(edits: Edit[]): Promise<boolean>;
+}
+
+/** A list seat takes an `id` and an `order`, a keyed one a `key`. */
+interface Seat {
+  name: string;
+  id?: string;
+  order?: number;
+  key?: string;
+}
+
+interface PageContext {
+  effect(start: () => () => void): void;
+  on(event: 'connection/reset', listener: () => void): void;
+  inject(services: string[], apply: (scope: PageContext) => void): void;
+  get(service: 'uiWorkspace'): { openSession(sessionId: string): void } | undefined;
+  slots: {
+    inject(name: string, register: () => unknown): void;
+    register(seat: Seat, component: (props: any) => unknown): unknown;
+  };
+  locale: Observable<unknown> & { resolveText(text: Wording): string };
+  sessions: { list: Observable<SessionList> };
+  configForms: { get(entryId: string): ConfigForm };
+}

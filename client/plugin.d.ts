@@ -1,0 +1,72 @@
+// What the page gets from Python, in its tables and over the route. The dataclasses there say what each field means.
+
+interface Field {
+  name: string;
+  default: unknown;
+  group: string;
+  kind: {
+    type: string;
+    min?: number;
+    max?: number;
+    options?: Record<string, Wording>;
+    multiline?: boolean;
+    pattern?: string;
+  };
+  label: Wording;
+  help: Wording;
+  expected: Wording;
+  common: boolean;
+  needs: string | null;
+}
+
+interface LiveWait {
+  sessionId: string;
+  kind: 'retry' | 'continuation';
+  reason: Wording;
+  until: number;
+}
+
+interface Explanation {
+  reason: Wording;
+  advice: Wording | null;
+  resetAt: number | null;
+  leftBecause: Wording | null;
+}
+
+type Outcome = keyof typeof import('../lib/page.js').OUTCOMES;
+
+interface JournalRecord {
+  at: number;
+  outcome: Outcome;
+  sessionId: string;
+  reason: Wording;
+  resetAt: number | null;
+}
+
+/** The answer to each action of `bridge/route.js`. */
+interface Answers {
+  state: {
+    /** Null while the worker is down. */
+    revision: number | null;
+    waits: LiveWait[];
+    notices: JournalRecord[];
+    /** A continuation of the session that was asked about is being decided or waited for. */
+    isPending: boolean;
+    now: number;
+  };
+  broken: { sessionIds: string[]; now: number };
+  history: { recent: JournalRecord[]; totals: Partial<Record<Outcome, number>>; health: Health };
+  explain: Explanation | null;
+  retry: { ok: boolean };
+  cancel: { ok: boolean };
+  continue: { ok: boolean; reason: Wording };
+}
+
+interface ControlProps {
+  field: Field;
+  value: any;
+  /** Resolves once DSH has taken or refused the value. */
+  save(value: unknown): Promise<void>;
+  /** What ties the control to its row. */
+  attributes: { id: string; disabled: boolean; 'aria-describedby': string };
+}

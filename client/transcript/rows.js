@@ -1,0 +1,23 @@
+// Hides the rows that the plugin caused. They are CSS rules, so rows that DSH pages in later are covered too.
+import { PRODUCER_KIND } from '../../lib/page.js';
+import { useRounds } from '../rounds.js';
+import { settings } from '../settings.js';
+import { useStore } from '../store.js';
+import { sessionStyle } from './session-style.js';
+
+const OUR_MESSAGE = `[data-chat-node-key*="input-message${PRODUCER_KIND}:"]`;
+const OUR_COMMAND = '[data-chat-flow-kind="command"]:has(.rt-command:not([data-state="error"]))';
+
+/** @param {SessionSeatProps} props */
+export function HiddenRows(props) {
+  const { hideContinueRow } = useStore(settings);
+  const pieces = useRounds(props)?.joinedPieces ?? [];
+  if (!hideContinueRow) return null;
+  const rows = [OUR_MESSAGE, OUR_COMMAND, ...pieces.map(pieceRow)];
+  return sessionStyle(props.sessionId, [`& :is(${rows.join(', ')}) { display: none !important; }`]);
+}
+
+/** Its text only: a piece's reasoning is not repeated in the joined answer. @param {number[]} piece */
+function pieceRow([turn, step]) {
+  return `[data-chat-node-key$="assistant-step${turn}:${step}"][data-chat-group-part="response"]`;
+}

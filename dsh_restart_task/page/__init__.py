@@ -1,0 +1,1 @@
+"""Builds the browser half: its words, the tables that it reads, and the one file that DSH loads."""
