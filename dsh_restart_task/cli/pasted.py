@@ -19,6 +19,15 @@ CONTEXT_OVERFLOW = re.compile(
     r"|(input|prompt|request|message).{0,40}(exceed|overflow|is larger than).{0,40}\bcontext",
     re.IGNORECASE,
 )
+#: Failures that the default adapter finds by itself, by how its sentence goes on after "DeepSeek Messages".
+ADAPTERS_OWN = {
+    "transport failed": "TRANSPORT",
+    "stream idle timeout": "TIMEOUT",
+    "stream ended": "STREAM_CLOSED",
+    "stream: ": "MALFORMED_RESPONSE",
+    "SSE ": "MALFORMED_RESPONSE",
+    "returned no ": "EMPTY_RESPONSE",
+}
 #: What DSH calls a failure that it knows only by its text.
 UNCLASSIFIED = "PI_AI_ERROR"
 
@@ -35,6 +44,9 @@ def failure_from(text: str, *, status: int | None, code: str | None, retry_after
 
 def _code_for(status: int | None, text: str) -> str:
     """In the order of DSH's default adapter."""
+    for words, code in ADAPTERS_OWN.items():
+        if f"DeepSeek Messages {words}" in text:
+            return code
     if status in (401, 403):
         return "AUTH"
     if status == 402 or OUT_OF_CREDIT.search(text):

@@ -11,6 +11,12 @@ import yaml
 from dsh_restart_task.cli.terminal import Problem
 
 PATCH_FILE = "cordis.patch.yml"
+LOOK_ALIKES = {
+    "a tab in its indentation: use spaces": r"^ *\t[ \t]*[^\s#]",
+    "a no-break or full-width space: type a plain one": r"^[ \w:-]*[\xa0\u3000]",
+    "a full-width colon: type `: `": r"^[ -]*\w+：",
+    "a Markdown fence: delete it": r"^```",
+}
 Row = dict[str, Any]
 
 
@@ -94,12 +100,20 @@ def _parse(text: str, path: Path) -> list[Row]:
         rows = yaml.load(_for_pyyaml(text), _Loader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise Problem(f"{path}{line}: {error.problem}. DSH does not start until that is corrected.") from error
+        cure = f"DSH does not start until that is corrected.{_look_alikes(text)}"
+        raise Problem(f"{path}{line}: {error.problem}. {cure}") from error
     except (yaml.YAMLError, ValueError) as error:
         raise Problem(f"{path} is not YAML in plain UTF-8. Save it as UTF-8, without control characters.") from error
     if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
         raise Problem(f"{path} must be a list of rows such as `- id: ...`, or `[]`. DSH does not start until it is.")
     return rows
+
+
+def _look_alikes(text: str) -> str:
+    """The parser trips a line or two after these, and an editor hardly shows them."""
+    found = ((name, re.search(pattern, text, re.MULTILINE)) for name, pattern in LOOK_ALIKES.items())
+    lines = ((name, text.count("\n", 0, match.end()) + 1) for name, match in found if match)
+    return "".join(f" Line {line} has {name}." for name, line in lines)
 
 
 def _without_row(text: str, index: int) -> str:
