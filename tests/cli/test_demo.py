@@ -1,0 +1,53 @@
+"""The demo, run as a user runs it."""
+
+import os
+import re
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import psutil
+
+from dsh_restart_task.drill.faults import FAULTS, SLOW
+from dsh_restart_task.drill.waiting import until
+
+
+def test_the_comparison_shows_the_plugin_finishing_what_dsh_alone_drops(run):
+    result = run("demo", "--headless")
+
+    rows = {cells[0]: cells[1:] for line in result.stdout.splitlines() if (cells := re.split(r"\s{2,}", line))}
+    assert result.exit_code == 0, result.output
+    for fault in FAULTS:
+        assert rows[fault.what][1].startswith("finished" if fault.answer else "stopped: 1 request,")
+    assert rows["The stream ends halfway"][0].startswith("failed")
+
+
+def test_the_page_demo_lists_its_prompts_restarts_on_enter_and_leaves_nothing_behind(tmp_path):
+    scratch = tmp_path / "temp"
+    scratch.mkdir()
+    demo = subprocess.Popen(
+        [sys.executable, "-m", "dsh_restart_task", "demo", "--no-open"],
+        env={**os.environ, "TMPDIR": str(scratch)},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        encoding="utf-8",
+    )
+    lines = []
+    threading.Thread(target=lambda: [lines.append(line) for line in demo.stdout], daemon=True).start()
+    try:
+        until(lambda: "Ctrl+C" in "".join(lines), "the tour")
+        print(file=demo.stdin, flush=True)
+        until(lambda: "is back" in "".join(lines), "the restart")
+        children = psutil.Process(demo.pid).children()
+    finally:
+        demo.terminate()
+        demo.wait(60)
+
+    printed = "".join(lines)
+    first_origin, second_origin = re.findall(r"http://127\.0\.0\.1:\d+", printed)
+    assert first_origin == second_origin
+    assert all(fault.prompt in printed for fault in (*FAULTS, SLOW))
+    assert demo.returncode == 0
+    assert not any(child.is_running() for child in children)
+    assert not list(Path(scratch).glob("dsh-demo-*"))
