@@ -9,11 +9,13 @@ import { awaitsItsPrompt } from './prompts.js';
 import { isAmong, roundsOf } from './rounds.js';
 
 const CANCELLED = { kind: 'user' };
+const OVERTAKEN_RESULT = { ok: false, reason: OVERTAKEN };
 
 /**
  * @typedef {'ended' | 'opened' | 'boot' | 'by-hand'} Occasion
  * @typedef {{ok: boolean, reason: Wording, summary?: string}} Result
- * @typedef {{occasion: Occasion, stop: AbortController, done: Promise<unknown>}} Visit
+ * @typedef {{subagents?: string[], onDecided?: () => void}} Options
+ * @typedef {{occasion: Occasion, stop: AbortController, done: Promise<Result>}} Visit
  */
 
 export class Continuations {
@@ -35,7 +37,7 @@ export class Continuations {
       const { ending } = roundsOf(ctx, agent).view;
       if (isAmong(ending, ATTENDED_ENDINGS)) void this.attend(agent, 'ended');
       // A crash before DSH's next write would make a stopped turn look interrupted.
-      else if (ending?.abortedBy === 'user') ctx.sessions.flush(agent.session).catch(ctx.logger.warn);
+      else if (ending?.abortedBy === 'user') ctx.sessions.flush(agent.session).catch((error) => ctx.logger.warn(error));
     });
     ctx.on('agent/inbox/inserted', ({ agent, message }) => {
       const visit = this.#visits.get(agent.id);
@@ -60,36 +62,53 @@ export class Continuations {
    * Ask the worker about a session, and do as it says.
    * @param {Agent} agent
    * @param {Occasion} occasion
-   * @param {{subagents?: string[], onDecided?: () => void}} options
+   * @param {Options} options
    * @returns {Promise<Result>}
    */
   async attend(agent, occasion, options = {}) {
     for (let earlier; (earlier = this.#visits.get(agent.id)); await earlier.done) {
+      if (occasion === 'ended' || occasion === 'opened') return OVERTAKEN_RESULT;
       if (earlier.occasion !== 'by-hand') earlier.stop.abort();
     }
-    const stop = new AbortController();
-    let visiting;
-    try {
-      visiting = agent.runMaintenance(async (signal) => {
-        const stopped = AbortSignal.any([signal, stop.signal]);
-        return this.#visit(agent, occasion, options, stopped).finally(() => this.#visits.delete(agent.id));
-      });
-    } catch {
-      // DSH offers no way to ask whether an agent is free, other than to try.
-      return outcome(await this.#ask(agent, { occasion, isRunning: true }));
-    }
-    const done = visiting.catch((/** @type {unknown} */ error) => {
-      this.#ctx.logger.warn(error);
-      return outcome(undefined);
-    });
-    this.#visits.set(agent.id, { occasion, stop, done });
-    return done;
+    const visit = this.#claim(agent, occasion, options);
+    if (visit) return visit.done;
+    if (occasion === 'by-hand') return outcome(await this.#ask(agent, { occasion, isRunning: true }));
+
+    // Someone else has the agent, as DSH itself does while it opens a session.
+    const { turn } = roundsOf(this.#ctx, agent).view;
+    if (agent.status === 'idle') await agent.whenIdle();
+    const isUnchanged = !this.#worker.isClosed && roundsOf(this.#ctx, agent).view.turn === turn;
+    const second = isUnchanged && this.#claim(agent, occasion, options);
+    return second ? second.done : OVERTAKEN_RESULT;
   }
 
   /**
    * @param {Agent} agent
    * @param {Occasion} occasion
-   * @param {{subagents?: string[], onDecided?: () => void}} options
+   * @param {Options} options
+   * @returns {Visit | undefined} nothing if the agent is not free
+   */
+  #claim(agent, occasion, options) {
+    const stop = new AbortController();
+    const work = (/** @type {AbortSignal} */ signal) =>
+      this.#visit(agent, occasion, options, AbortSignal.any([signal, stop.signal]))
+        .catch((error) => {
+          this.#ctx.logger.warn(error);
+          return outcome(undefined);
+        })
+        .finally(() => this.#visits.delete(agent.id));
+    try {
+      this.#visits.set(agent.id, { occasion, stop, done: agent.runMaintenance(work) });
+    } catch {
+      return undefined; // The only way to learn whether an agent is free is to try.
+    }
+    return this.#visits.get(agent.id);
+  }
+
+  /**
+   * @param {Agent} agent
+   * @param {Occasion} occasion
+   * @param {Options} options
    * @param {AbortSignal} signal
    * @returns {Promise<Result>}
    */
@@ -101,9 +120,9 @@ export class Continuations {
     if (signal.reason?.kind === CANCELLED.kind) {
       void this.#worker.ask('continuationCancelled', { sessionId: agent.id, turn });
     }
-    if (signal.aborted || !isDue) return { ok: false, reason: OVERTAKEN };
+    if (signal.aborted || !isDue) return OVERTAKEN_RESULT;
     if (answer?.decision.action !== 'continue') return outcome(answer);
-    if (isArchived(this.#ctx, agent.id)) return { ok: false, reason: OVERTAKEN };
+    if (isArchived(this.#ctx, agent.id)) return OVERTAKEN_RESULT;
 
     const { instruction, trigger, reason } = answer.decision;
     this.#send(agent, notice(instruction, answer.summary, trigger));

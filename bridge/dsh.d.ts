@@ -77,6 +77,7 @@ interface Agent {
   followup(message: Message): void;
   steer(message: Message): void;
   inject(message: Message): void;
+  whenIdle(): Promise<void>;
   runMaintenance<T>(job: (signal: AbortSignal) => Promise<T>): Promise<T>;
 }
 

@@ -82,7 +82,7 @@ function restore(ctx, agent) {
     .then(() =>
       note.signal === 'SIGINT' && note.turn === turn ? writeNote(path, { ...note, inputs: [] }) : rmSync(path),
     )
-    .catch(ctx.logger.warn);
+    .catch((error) => ctx.logger.warn(error));
 }
 
 /**

@@ -7,7 +7,7 @@ import { buildPython, findPython, spawnWorker } from './python.js';
 import { Trouble } from './trouble.js';
 
 // How long questions wait for a worker that is on its way.
-const START_PATIENCE_MS = 5_000;
+const START_PATIENCE_MS = 8_000;
 const BUILD_PATIENCE_MS = 60_000;
 const GREETING_LIMIT_MS = 60_000;
 // A worker that lives this long has not been part of a crash loop.

@@ -40,11 +40,10 @@ def summarise(log: Path, *, unless_completed: bool = False) -> Summary | None:
             lines = Lines(file, compressed=log.name.endswith(".zstd"))
             if lines.size == 0:
                 raise UnreadableLogError("it is empty")
-            events = map(json.loads, lines.newest_first())
-            ending = _ending(events)
+            ending = _ending(map(json.loads, lines.newest_first()))
             if unless_completed and ending and ending.kind == "completed":
                 return None
-            streak = _streak(events) if ending and ending.kind != "completed" else 0
+            streak = _streak(map(json.loads, lines.newest_first()))
             return _summary(json.loads(lines.first()), ending, streak, lines.size)
     except OSError as error:
         raise UnreadableLogError(f"it cannot be opened: {error.strerror}") from error
@@ -94,11 +93,11 @@ def _failure(error: Event, at: float) -> Failure:
     return decode(Failure, {**error, "at": at, "retryAfterS": retry_after_ms and retry_after_ms / 1000})
 
 
-def _streak(earlier: Iterator[Event]) -> int:
+def _streak(events: Iterator[Event]) -> int:
     """A lower bound, from the recent past. It spares a session at its cap from being loaded at every start."""
     streak = 0
     with suppress(UnreadableLogError):
-        for event in islice(earlier, STREAK_LOOKBACK_EVENTS):
+        for event in islice(events, STREAK_LOOKBACK_EVENTS):
             if event["type"] == "turn/end" and event["data"]["reason"]["kind"] == "completed":
                 break
             if event["type"] == "user/message":
