@@ -1,16 +1,31 @@
 """Assertions and probes that several test modules share."""
 
+import json
 import time
 from dataclasses import replace
+from pathlib import Path
 
 import psutil
 
-from dsh_restart_task.drill.replies import Answer
+from dsh_restart_task.drill.replies import Answer, act, tool
 from dsh_restart_task.drill.transcript import Transcript
 from dsh_restart_task.drill.waiting import until
 from dsh_restart_task.drill.web import Chat, Web
 
 DONE = Answer("All done.")
+HANG = Answer("Working on i", end="hang")
+#: On its default adapter DSH does not retry this, so with tier 1 off it ends the turn.
+DROPPED = Answer("Half", end="eof")
+ADAPTERS = ["deepseek", "openai-completions"]
+
+
+def other_plugin(name):
+    """A patch row that loads one of the small DSH plugins beside these tests."""
+    return {"insert": [{"id": name, "name": (Path(__file__).parent / "plugins" / f"{name}.js").as_uri()}]}
+
+
+def waiting(chat):
+    return until(chat.wait, "a wait to show")
 
 
 def assert_logs_outlive_plugin(home, provider):
@@ -58,3 +73,21 @@ def ready(web):
 def outcomes(web, chat):
     """What the journal holds about a session, oldest first."""
     return [record["outcome"] for record in web.route("history")["recent"][::-1] if record["sessionId"] == chat.id]
+
+
+def pursue_goal(provider, first_reply):
+    """A model that, after `first_reply`, looks its goal up and completes it."""
+    replies = iter([first_reply, act(tool("get_goal")), None])
+
+    def play(request):
+        if reply := next(replies, DONE):
+            return reply
+        goal = json.loads(request.messages[-1].text)["goal"]
+        return act(tool("update_goal", goal_id=goal["id"], revision=goal["revision"], action="complete"))
+
+    return provider.play(play)
+
+
+def completed(chat, turns=1):
+    until(lambda: chat.transcript().endings.count("completed") >= turns, f"{chat.id} to complete")
+    return chat.transcript()

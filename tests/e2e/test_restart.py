@@ -1,0 +1,197 @@
+"""After a restart, with no browser open, interrupted work resumes and nothing else does."""
+
+import shutil
+import signal
+from dataclasses import replace
+
+import pytest
+
+from dsh_restart_task.drill.replies import Answer, Refusal, act, bash, tool
+from dsh_restart_task.drill.waiting import until
+from dsh_restart_task.drill.web import Chat, Web
+from tests.e2e.checks import DONE, DROPPED, HANG, completed, other_plugin, pursue_goal, ready, requested, waiting
+
+SIGNALS = [signal.SIGKILL, signal.SIGTERM, signal.SIGINT]
+PROFILE = ("agentPreset", "modelSelection", "permissions")
+
+
+def logged(chat, type):
+    until(lambda: chat.transcript().data(type), f"{type} in the log")
+    return chat
+
+
+@pytest.mark.parametrize("how", SIGNALS, ids=lambda how: how.name)
+def test_each_kind_of_interrupted_work_is_resumed_once_and_finished(checked_home, provider, tmp_path, how):
+    home = checked_home
+    home.settings = {"liveWatch": False, "maxRequestRetries": 1, "retryBaseDelayMs": 60_000}
+    latch = tmp_path / "latch"
+    latch.touch()
+    mid_tool = act(bash(f"touch {tmp_path}/started; while [ -e {latch} ]; do sleep 0.1; done"))
+    escalation = act(bash(f"touch {tmp_path}/granted", sandbox_permissions="danger-full-access", justification="Why"))
+    child = provider.script(HANG, Answer("The child is done."))
+    child_ids = []
+    parent_replies = iter([act(tool("subagent", description="Help", prompt=child.cue)), Answer("Delegated."), None])
+    parent = provider.play(
+        lambda _: next(parent_replies, DONE) or act(tool("send_message", agent_id=child_ids[0], message="Go on."))
+    )
+    scripts = {
+        "mid-stream": provider.script(HANG, DONE),
+        "mid-tool": provider.script(mid_tool, DONE),
+        "in a retry wait": provider.script(Refusal(500), Refusal(500), DONE),
+        "awaiting approval": provider.script(escalation, escalation),
+        "after a transient error": provider.script(DROPPED, DONE),
+        "with a goal": pursue_goal(provider, HANG),
+        "with a subagent": parent,
+    }
+
+    with Web(home) as web:
+        ready(web)
+        chats = {name: web.start(agentPreset="minimal") if name == "mid-stream" else web.start() for name in scripts}
+        chats["mid-stream"].select_model("deepseek-official", "deepseek-v4-pro")
+        chats["awaiting approval"].command("/permission read-only")
+        web.configure(retryFailedRequests=False)
+        chats["after a transient error"].prompt(scripts["after a transient error"].cue)
+        chats["after a transient error"].ended()
+        web.configure(retryFailedRequests=True)
+        chats["with a goal"].command(f"/goal {scripts['with a goal'].cue}")
+        for name in ("mid-stream", "mid-tool", "awaiting approval", "with a subagent"):
+            chats[name].prompt(scripts[name].cue)
+        for script in (*(s for name, s in scripts.items() if name != "in a retry wait"), child):
+            requested(script)
+        until((tmp_path / "started").exists, "the tool to start")
+        logged(chats["awaiting approval"], "approval/asked")
+        child_ids += [entry["childId"] for entry in completed(chats["with a subagent"]).data("subagent/catalog")]
+        chats["in a retry wait"].prompt(scripts["in a retry wait"].cue)
+        waiting(chats["in a retry wait"])
+        before = {name: [chat.projections()[key] for key in PROFILE] for name, chat in chats.items()}
+        web.stop(how)
+    latch.unlink()
+
+    with Web(home) as web:
+        chats = {name: Chat(web, chat.id) for name, chat in chats.items()}
+        approval = chats["awaiting approval"]
+        until(lambda: len(approval.transcript().data("approval/asked")) == 2, "the approval to be asked again")
+        until(lambda: "The child is done." in parent.requests[-1].said("user"), "the subagent to report")
+        for name, chat in chats.items():
+            transcript = chat.transcript() if chat is approval else completed(chat)
+            assert (name, len(transcript.ours)) == (name, 1)
+            assert [chat.projections()[key] for key in PROFILE] == before[name]
+        assert not (tmp_path / "granted").exists()
+        assert "bash call" in chats["mid-tool"].transcript().ours[0]
+        assert scripts["mid-stream"].requests[-1].model == "deepseek-v4-pro"
+        assert chats["with a goal"].transcript().data("goal/change")[-1]["operation"] == "complete"
+        assert child_ids[0] in chats["with a subagent"].transcript().ours[0]
+        approval.stop()
+        approval.ended(2)
+
+
+@pytest.mark.parametrize("how", SIGNALS, ids=lambda how: how.name)
+def test_prompts_are_neither_lost_nor_doubled_and_run_in_order(checked_home, provider, tmp_path, how):
+    home = checked_home
+    home.patch = [other_plugin("meddler")]
+    latch = tmp_path / "latch"
+    latch.touch()
+    busy, fresh = provider.script(HANG, DONE), provider.script(DONE)
+    held_prompt = f"{fresh.cue} hold while {latch}"
+    with Web(home) as web:
+        queued, claimed = web.start(busy.cue), web.start(held_prompt)
+        requested(busy)
+        queued.prompt("Steer.", mode="steer")
+        for chat in (queued, claimed):
+            chat.prompt("Second.")
+            chat.prompt("Third.")
+            until(lambda chat=chat: "Third." in str(chat.transcript().lines), "the queue to reach the log")
+        web.stop(how)
+    latch.unlink()
+
+    with Web(home) as web:
+        transcript = completed(Chat(web, queued.id), 3)
+        assert (transcript.prompts, len(transcript.ours)) == ([busy.cue, "Steer.", "Second.", "Third."], 1)
+        assert "did not finish" in busy.requests[1].said("user")
+        assert "Second." not in busy.requests[1].said("user")
+        transcript = completed(Chat(web, claimed.id), 3)
+        assert (transcript.prompts, transcript.ours) == ([held_prompt, "Second.", "Third."], [])
+
+
+@pytest.mark.parametrize("how", SIGNALS, ids=lambda how: how.name)
+def test_everything_else_keeps_its_bytes(home, provider, tmp_path, how):
+    home.settings = {"retryFailedRequests": False, "delayMs": 60_000}
+    with home.sdk() as dsh:
+        dsh.run(provider.script(DROPPED).cue)
+    gone = tmp_path / "gone"
+    gone.mkdir()
+
+    with Web(home) as web:
+        # Sessions resume newest first, so once the oldest has, every other has been passed over.
+        canary = provider.script(HANG, DONE)
+        oldest = web.start(canary.cue)
+        requested(canary)
+        web.start(provider.script(DONE).cue).ended()
+        web.start(provider.script(Refusal(401, "Invalid API key")).cue).ended()
+        stopped, archived, homeless = (provider.script(HANG) for _ in range(3))
+        for script, end in ((stopped, Chat.stop), (archived, Chat.archive)):
+            chat = web.start(script.cue)
+            requested(script)
+            end(chat)
+            chat.ended()
+        failed = web.start(provider.script(DROPPED).cue)
+        waiting(failed)
+        failed.act("cancel")
+        web.call("session/fork", request={"sessionId": failed.id})
+        failed_then_archived = web.start(provider.script(DROPPED).cue)
+        waiting(failed_then_archived)
+        failed_then_archived.archive()
+        elsewhere = web.call("workspace/create", request={"path": str(gone)})["workspace"]["workspaceId"]
+        web.start(homeless.cue, workspaceId=elsewhere)
+        requested(homeless)
+        web.stop(how)
+    shutil.rmtree(gone)
+
+    before = {log: log.read_bytes() for log in home.logs() if log.parent.name != oldest.id}
+    assert len(before) == 9
+    with Web(home) as web:
+        completed(Chat(web, oldest.id))
+        assert {log: log.read_bytes() for log in before} == before
+        assert failed.id in web.route("state")["leftBroken"]
+
+
+def test_a_session_that_is_live_in_a_second_dsh_is_resumed_only_once_that_one_dies(home, provider):
+    home.settings = {"pollIntervalMs": 200}
+    script = provider.script(HANG, DONE)
+    with Web(home) as first:
+        chat = first.start(script.cue)
+        requested(script)
+        with Web(replace(home)) as second:
+            until(lambda: chat.id in second.route("state")["leftBroken"], "the second DSH to find the session")
+            second.start(provider.script(DONE).cue).ended()
+            assert (len(script.requests), chat.transcript().endings) == (1, [])
+            first.stop(signal.SIGKILL)
+            assert len(completed(Chat(second, chat.id)).ours) == 1
+
+
+def test_a_task_that_takes_dsh_down_stops_being_resumed_at_the_cap(home, provider):
+    home.settings = {"maxConsecutive": 2}
+    script = provider.script(HANG)
+    for start in range(3):
+        with Web(home) as web:
+            if start == 0:
+                web.start(script.cue)
+            requested(script, start + 1)
+            web.stop(signal.SIGKILL)
+
+    before = home.logs()[0].read_bytes()
+    with Web(home) as web:
+        until(lambda: ready(web).route("history")["totals"].get("gave-up"), "the plugin to give up")
+    assert (home.logs()[0].read_bytes(), len(home.transcript().ours)) == (before, 2)
+
+
+def test_a_limit_that_has_not_lifted_is_waited_for_after_the_restart_too(home, provider):
+    script = provider.script(Refusal(429, "Rate limit reached", retry_after=3600), DONE)
+    with Web(home) as web:
+        chat = web.start(script.cue)
+        waiting(logged(chat, "assistant/attempt"))
+        web.stop(signal.SIGKILL)
+    with Web(home) as web:
+        wait = waiting(Chat(web, chat.id))
+        assert (wait["failureClass"], len(script.requests)) == ("limit", 1)
+        assert wait["until"] - wait["since"] == pytest.approx(3600, abs=90)

@@ -1,0 +1,127 @@
+"""What the scan at start makes of old, abandoned and damaged logs, and when it runs at all."""
+
+import json
+import signal
+import time
+from dataclasses import replace
+
+import pytest
+
+from dsh_restart_task.drill.forge import copy_session
+from dsh_restart_task.drill.waiting import until
+from dsh_restart_task.drill.web import Chat, Web
+from dsh_restart_task.journal import Journal
+from dsh_restart_task.logs.home import DshHome
+from tests.e2e.checks import DONE, DROPPED, HANG, completed, never, outcomes, ready, requested, worker_of
+
+HOUR = 3600
+
+
+def interrupt(home, provider, how=signal.SIGKILL):
+    """Leaves one session interrupted mid-stream, and returns its log."""
+    script = provider.script(HANG, DONE)
+    with Web(home) as web:
+        chat = web.start(script.cue)
+        requested(script)
+        web.stop(how)
+    return home.logs(chat.id)[0]
+
+
+def chat_of(web, log):
+    return Chat(web, log.parent.name)
+
+
+def test_old_and_abandoned_work_is_marked_but_not_resumed(home, provider):
+    Journal(DshHome(home.path).journal).create(first_run_at=time.time() - 2 * HOUR)
+    recent = interrupt(home, provider, signal.SIGINT)
+    resumable = copy_session(recent, age_s=HOUR)
+    left = {
+        name: copy_session(recent, age_s=age)
+        for name, age in {"old": 25 * HOUR, "before": 3 * HOUR, "ctrl-c": 400}.items()
+    }
+    (note,) = home.path.glob("restart-task/shutdown/*.json")
+    aged = {**json.loads(note.read_text()), "sessionId": left["ctrl-c"].parent.name, "at": time.time() - 400}
+    note.with_stem(aged["sessionId"]).write_text(json.dumps(aged))
+
+    before = [log.read_bytes() for log in left.values()]
+    with Web(home) as web:
+        for log in (recent, resumable):
+            completed(chat_of(web, log))
+        until(lambda: outcomes(web, chat_of(web, left["before"])) == ["left"], "the oldest to be judged")
+        assert set(web.route("state")["leftBroken"]) == {left["before"].parent.name, left["ctrl-c"].parent.name}
+        assert [log.read_bytes() for log in left.values()] == before
+
+        assert chat_of(web, left["ctrl-c"]).act("continue")["ok"]
+        assert len(completed(chat_of(web, left["ctrl-c"])).ours) == 1
+
+
+def test_a_log_that_cannot_be_read_is_reported_once_and_stops_nothing(home, provider):
+    good = interrupt(home, provider)
+    torn, empty, corrupt = (copy_session(good) for _ in range(3))
+    header, *events = home.transcript(good.parent.name).lines
+    newer = copy_session(good, lines=[{**header, "version": 5}, *events])
+    torn.write_bytes(torn.read_bytes() + good.read_bytes()[:20])
+    empty.write_bytes(b"")
+    corrupt.write_bytes(corrupt.read_bytes()[:-40] + bytes(range(200)))
+    newer = newer.rename(newer.with_name("session.v5.jsonl.zstd"))
+    before = [log.read_bytes() for log in (empty, corrupt, newer)]
+
+    with Web(home) as first:
+        for log in (good, torn):
+            until(lambda log=log: "resumed" in outcomes(first, chat_of(first, log)), "the session to be resumed")
+            completed(chat_of(first, log))
+    with Web(home) as second:
+        second.start(provider.script(DONE).cue).ended()
+        assert ready(second).route("history")["totals"]["unreadable"] == 3
+    assert [(first.output + second.output).count(log.parent.name) for log in (empty, corrupt, newer)] == [1] * 3
+    assert [log.read_bytes() for log in (empty, corrupt, newer)] == before
+
+
+def test_uncompressed_logs_in_another_folder_are_resumed(home, provider):
+    config = {"root": str(home.root / "elsewhere" / "sessions"), "compression": "none"}
+    home.patch = [{"id": "session-persistence-jsonl", "config": config}]
+    script = provider.script(HANG, DONE)
+    with Web(home) as web:
+        web.start(script.cue)
+        requested(script)
+        web.stop(signal.SIGKILL)
+    assert list(home.root.glob("elsewhere/sessions/*/*/session.v4.jsonl"))
+    with Web(home):
+        requested(script, 2)
+
+
+@pytest.mark.parametrize(
+    "settings", [{"bootGraceMs": 1}, {"resumeOnBoot": False}, {"paused": True}, {"targetSessionId": "other"}]
+)
+def test_nothing_is_resumed_with(home, provider, settings):
+    log = interrupt(replace(home, plugin=False), provider)
+    before = log.read_bytes()
+    home.settings = settings
+    with Web(home) as web:
+        ready(web).start(provider.script(DONE).cue).ended()
+        # Neither lifting the setting nor a new worker brings the scan back.
+        web.configure(bootGraceMs=HOUR * 1000, resumeOnBoot=True, paused=False, targetSessionId="")
+        worker = worker_of(web)
+        worker.kill()
+        until(lambda: worker_of(web) != worker, "a new worker")
+        ready(web)
+        never(lambda: log.read_bytes() != before, seconds=1.5)
+
+
+def test_on_interrupted_continues_a_crashed_turn_when_its_session_is_opened(home, provider):
+    home.settings = {"resumeOnBoot": False, "autoContinue": True, "delayMs": 0}
+    log = interrupt(home, provider)
+    with Web(home) as web:
+        chat = chat_of(ready(web), log)
+        web.call("commands/list", agentId=chat.id)
+        assert completed(chat).endings == ["interrupted", "completed"]
+
+
+def test_a_damaged_journal_is_put_aside_and_stops_no_recovery(home, provider):
+    log = copy_session(interrupt(home, provider), age_s=HOUR)
+    DshHome(home.path).journal.write_bytes(b"not a database" * 100)
+    with Web(home) as web:
+        completed(chat_of(web, log))
+        chat = web.start(provider.script(DROPPED, DONE).cue)
+        until(lambda: outcomes(web, chat) == ["recovered"], "a new journal")
+        assert web.output.count("is damaged") == 1
