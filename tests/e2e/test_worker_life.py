@@ -1,12 +1,13 @@
 """Whatever happens to the worker, DSH keeps working and the user is told once."""
 
+import json
 import signal
 import sys
 
 import psutil
 import pytest
 
-from dsh_restart_task.drill.replies import Refusal
+from dsh_restart_task.drill.replies import Answer, Refusal, act, bash
 from dsh_restart_task.drill.waiting import until
 from dsh_restart_task.drill.web import Web
 from dsh_restart_task.identity import PACKAGE, PYTHON_VARIABLE
@@ -90,6 +91,14 @@ def test_a_late_worker_with_a_banner_is_still_put_to_work(home, provider):
         latch.touch()
         assert ready(web).start(provider.script(DROPPED, DONE).cue).ended().endings == ["completed"]
         assert len(messages(web)) == 1
+
+
+def test_nothing_of_a_healthy_turn_crosses_to_python(home, provider):
+    heard = home.root / "heard"
+    use_wrapper(home, f"tee {heard} | PYTHON")
+    run = home.headless(provider.script(act(bash("true")), Answer("word " * 200, pace_s=0.02)).cue)
+    methods = {json.loads(line)["method"] for line in heard.read_text().splitlines()}
+    assert (run.returncode, methods - {"configure"}) == (0, {"hello"})
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM], ids=lambda how: how.name)

@@ -14,9 +14,18 @@ def test_the_defaults():
         **dict.fromkeys(["retryForever", "autoContinue", "paused", "browserNotifications"], False),
         **dict.fromkeys(["continueText", "targetSessionId", "notifyUrl"], ""),
         **dict.fromkeys(["retryPatterns", "giveUpPatterns"], ()),
-        "maxRequestRetries": 3, "retryBaseDelayMs": 2000, "maxTurnContinues": 5, "delayMs": 1500,
-        "outageWaitMs": 15 * MINUTE, "resetWaitMs": 6 * HOUR, "scriptWaitMs": 2 * MINUTE, "maxConsecutive": 3,
-        "scanWindowMs": 24 * HOUR, "bootGraceMs": 30 * MINUTE, "pollIntervalMs": 5000, "continuedRailMarks": "hide",
+        "maxRequestRetries": 3,
+        "retryBaseDelayMs": 2000,
+        "maxTurnContinues": 5,
+        "delayMs": 1500,
+        "outageWaitMs": 15 * MINUTE,
+        "resetWaitMs": 6 * HOUR,
+        "scriptWaitMs": 2 * MINUTE,
+        "maxConsecutive": 3,
+        "scanWindowMs": 24 * HOUR,
+        "bootGraceMs": 30 * MINUTE,
+        "pollIntervalMs": 5000,
+        "continuedRailMarks": "hide",
     }
 
 

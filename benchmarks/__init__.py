@@ -1,0 +1,1 @@
+"""Measures the plugin on the real DSH. Run them with `scripts/benchmark`."""

@@ -1,0 +1,36 @@
+"""Runs the benchmarks that are named, or all of them, and prints their figures as Markdown tables."""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from benchmarks import chart, faults, interfaces, memory, outage, overhead, resume
+from benchmarks.chaos import run as chaos
+from benchmarks.report import Row, markdown
+
+BENCHMARKS = {
+    "faults": faults.measure,
+    "outage": outage.measure,
+    "resume": resume.measure,
+    "overhead": overhead.measure,
+    "interfaces": interfaces.measure,
+    "memory": memory.measure,
+    "chaos": chaos.measure,
+}
+
+parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
+parser.add_argument("names", nargs="*", metavar="name", help=", ".join(BENCHMARKS))
+parser.add_argument("--chart", type=Path, help="draw faults and outage into this SVG file")
+options = parser.parse_args()
+if unknown := set(options.names) - BENCHMARKS.keys():
+    parser.error(f"no such benchmark: {', '.join(unknown)}")
+if options.chart and options.names and not {"faults", "outage"} <= set(options.names):
+    parser.error("--chart needs both faults and outage")
+
+results: dict[str, list[Row]] = {}
+for name in options.names or BENCHMARKS:
+    with tempfile.TemporaryDirectory() as scratch:
+        results[name] = list(BENCHMARKS[name](Path(scratch)))
+    print(f"## {name}\n\n{markdown(results[name])}\n", flush=True)
+if options.chart:
+    options.chart.write_text(chart.draw(results["faults"], results["outage"]), "utf-8")

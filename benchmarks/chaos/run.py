@@ -1,0 +1,139 @@
+"""Drives a chaos run."""
+
+import itertools
+import random
+import signal
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import psutil
+
+from benchmarks.chaos.audit import Audit
+from benchmarks.chaos.model import TASK, Model, prompt_for
+from benchmarks.report import Row
+from dsh_restart_task.drill.home import Home
+from dsh_restart_task.drill.provider import Provider
+from dsh_restart_task.drill.waiting import until
+from dsh_restart_task.drill.web import Chat, Web
+from dsh_restart_task.identity import PROJECTION_KEY
+from tests.e2e.checks import assert_logs_outlive_plugin, worker_of
+
+SESSIONS = 50
+TICK_S = 0.5
+#: How often each happens, in ticks.
+STOP_EVERY, QUEUE_EVERY, KILL_WORKER_EVERY, KILL_HOST_EVERY = 8, 3, 16, 50
+FREE_ENDINGS = ({"kind": "completed"}, {"kind": "aborted", "reason": {"kind": "user"}})
+
+
+@dataclass
+class Chaos:
+    home: Home
+    dice: random.Random
+    session_ids: list[str] = field(default_factory=list)
+    deeds: Counter[str] = field(default_factory=Counter)
+    interfered: set[str] = field(default_factory=set)
+    serial: Iterator[int] = field(default_factory=itertools.count)
+
+    def rage(self, duration_s: float) -> None:
+        """DSH dies at least once."""
+        ends_at = time.monotonic() + duration_s
+        while not self.deeds["host kills"] or time.monotonic() < ends_at:
+            with Web(self.home) as web:
+                self.session_ids = self.session_ids or [web.start().id for _ in range(SESSIONS)]
+                for _ in range(self.dice.randint(KILL_HOST_EVERY // 3, 2 * KILL_HOST_EVERY)):
+                    self._tick(web)
+                    if time.monotonic() > ends_at and self.deeds["worker kills"]:
+                        break
+                web.stop(self.dice.choice([signal.SIGKILL, signal.SIGKILL, signal.SIGTERM, signal.SIGINT]))
+                self.deeds["host kills"] += 1
+
+    def calm_down(self) -> None:
+        """Let the work run out. After a Stop, DSH leaves queued prompts until another one wakes the session."""
+        with Web(self.home) as web:
+
+            def is_over() -> bool:
+                time.sleep(TICK_S)
+                chats = [Chat(web, session_id) for session_id in self.session_ids]
+                unfinished = [chat for chat in chats if not self._is_free(chat)]
+                stranded = [
+                    chat for chat in chats if chat not in unfinished and chat.projections()["inbox"]["next-turn"]
+                ]
+                for chat in stranded:
+                    self._prompt(chat)
+                return not unfinished and not stranded
+
+            # Whatever is unfinished by then is for the audit to report.
+            with suppress(TimeoutError):
+                until(is_over, "the last tasks", timeout_s=300)
+
+    def _tick(self, web: Web) -> None:
+        time.sleep(TICK_S)
+        chats = [Chat(web, session_id) for session_id in self.session_ids]
+        running = {item["sessionId"] for item in web.call("session/list", _request={})["items"] if item["running"]}
+        busy = [chat for chat in chats if chat.id in running]
+        for chat in chats:
+            if chat.id not in running and self._is_free(chat):
+                self._prompt(chat)
+        if busy and self._once_in(QUEUE_EVERY, "queued prompts"):
+            self._interfere(self.dice.choice(busy), self._prompt)
+        if busy and self._once_in(STOP_EVERY, "stops"):
+            self._interfere(self.dice.choice(busy), Chat.stop)
+        if self._once_in(KILL_WORKER_EVERY, "worker kills"):
+            with suppress(psutil.NoSuchProcess):
+                worker_of(web).kill()
+
+    def _once_in(self, ticks: int, deed: str) -> bool:
+        happens = self.dice.randrange(ticks) == 0
+        self.deeds[deed] += happens
+        return happens
+
+    def _interfere(self, chat: Chat, deed: Callable[[Chat], None]) -> None:
+        """The turn was running a moment ago. If it has broken since, the human's deed rightly wins."""
+        view = chat.projections()[PROJECTION_KEY]
+        if view["ending"] is None:
+            deed(chat)
+            after = chat.projections()[PROJECTION_KEY]
+            if after["turn"] != view["turn"] or (after["ending"] or {}).get("kind") == "error":
+                self.interfered.update(TASK.findall(" ".join(chat.transcript().prompts[-2:])))
+
+    def _is_free(self, chat: Chat) -> bool:
+        """A broken session is left to the plugin, so that no prompt can hide a dropped task."""
+        transcript = chat.transcript()
+        ends = transcript.data("turn/end")
+        if len(ends) < len(transcript.data("turn/start")):
+            return False
+        if ends and ends[-1]["reason"] not in FREE_ENDINGS:
+            return bool(self.interfered & set(TASK.findall(" ".join(transcript.prompts[-1:]))))
+        view = chat.projections()[PROJECTION_KEY]
+        return bool(view["turn"] == len(ends))
+
+    def _prompt(self, chat: Chat) -> None:
+        chat.prompt(prompt_for(f"task-{self.session_ids.index(chat.id)}-{next(self.serial)}"))
+
+
+def run(root: Path, *, seed: int, duration_s: float) -> tuple[Audit, Counter[str]]:
+    model = Model(seed)
+    with Provider(model) as provider:
+        home = Home(root, provider.url, settings={"maxConsecutive": 0})
+        chaos = Chaos(home, random.Random(seed))
+        chaos.rage(duration_s)
+        chaos.calm_down()
+        audit = Audit()
+        for session_id in chaos.session_ids:
+            audit.add(home.transcript(session_id), chaos.interfered, home.workspace)
+        deeds = chaos.deeds + Counter({"requests": model.requests, "faults": model.faults})
+        assert_logs_outlive_plugin(home, provider)
+    return audit, deeds
+
+
+def measure(scratch: Path) -> Iterator[Row]:
+    audit, deeds = run(scratch, seed=2027, duration_s=600)
+    print(*audit.violations, sep="\n")
+    figures = {**deeds, **{f"tasks {how}": count for how, count in audit.tasks.items()}}
+    figures |= {"continuations": audit.continuations, "violations": len(audit.violations)}
+    for name, count in figures.items():
+        yield {"": name, "count": count}

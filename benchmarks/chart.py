@@ -1,0 +1,30 @@
+"""The one chart in the docs."""
+
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from benchmarks.report import Row
+from benchmarks.rivals import PLUGIN
+
+
+def draw(faults: list[Row], outage: list[Row]) -> str:
+    panels = [
+        _panel(f"Tasks finished, of {faults[0]['of']} with a fault (more is better)", faults, "tasks finished"),
+        _panel("Retries of requests that cannot succeed (fewer is better)", faults, "retries of hopeless requests"),
+        _panel("Sessions that outlast a 300 s outage, of 20 (more is better)", outage, "finished in one turn"),
+        _panel("Failed requests in that outage (fewer is better)", outage, "failed requests"),
+    ]
+    jinja = Environment(
+        loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined, trim_blocks=True
+    )
+    return jinja.get_template("chart.svg.j2").render(panels=panels) + "\n"
+
+
+def _panel(title: str, rows: list[Row], column: str) -> dict[str, object]:
+    longest = max(float(row[column]) for row in rows) or 1
+    bars = [
+        {"label": row[""], "value": row[column], "share": float(row[column]) / longest, "is_ours": row[""] == PLUGIN}
+        for row in rows
+    ]
+    return {"title": title, "bars": bars}

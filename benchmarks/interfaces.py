@@ -1,0 +1,150 @@
+"""How long each feature takes through the interface that users call, at its usual size and at ten times that."""
+
+import json
+import random
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+
+import psutil
+
+from benchmarks.report import Row, percentile, seconds
+from dsh_restart_task.drill.faults import DONE
+from dsh_restart_task.drill.forge import copy_session
+from dsh_restart_task.drill.home import Home
+from dsh_restart_task.drill.provider import Provider, Script
+from dsh_restart_task.drill.replies import Answer, Refusal
+from dsh_restart_task.drill.waiting import until
+from dsh_restart_task.drill.web import Web
+from dsh_restart_task.identity import PROTOCOL
+from tests.e2e.checks import worker_of
+
+RUNS = 7
+DECISIONS = 5000
+LIMIT = Refusal(429, "Rate limit reached", retry_after=3600)
+WORDINGS = Path(__file__).parents[1] / "tests" / "data" / "recorded_failures.json"
+
+
+def measure(scratch: Path) -> Iterator[Row]:
+    yield from _decisions(scratch / "decisions")
+    with Provider() as provider:
+        home = Home(scratch / "dsh", provider.url, settings={"maxTurnContinues": 0})
+        with Web(home) as web, home.sdk() as sdk:
+            runners: dict[str, Callable[[str], object]] = {
+                "web": lambda cue: web.start(cue).ended(),
+                "headless": home.headless,
+                "SDK": sdk.run,
+            }
+            for name, run in runners.items():
+                yield _row(
+                    f"failure to quick retry, {name}",
+                    _gaps(run, [provider.script(Refusal(500), DONE) for _ in range(RUNS)]),
+                )
+                for pieces in (3, 30):
+                    script = provider.script(*[Answer("word " * 400, end="cut")] * pieces, DONE)
+                    yield _row(f"request to request, {pieces} cut pieces of 2 KB, {name}", _gaps(run, [script]))
+            yield from _controls(web, provider)
+        yield from _command_line(home)
+
+
+def _row(what: str, samples_s: list[float]) -> Row:
+    return {"": what, "median (ms)": 1000 * statistics.median(samples_s), "worst (ms)": 1000 * max(samples_s)}
+
+
+def _gaps(run: Callable[[str], object], scripts: Iterable[Script]) -> list[float]:
+    gaps = []
+    for script in scripts:
+        run(script.cue)
+        gaps += [later.at - earlier.at for earlier, later in pairwise(script.requests)]
+    return gaps
+
+
+def _decisions(home: Path) -> Iterator[Row]:
+    """There and back through the pipe, as the bridge asks."""
+    recordings = json.loads(WORDINGS.read_bytes())["recordings"]
+    recordings = [recording for recording in recordings if recording["failure"]]
+    command = [sys.executable, "-m", "dsh_restart_task.host"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as worker:
+
+        def call(method: str, **params: object) -> float:
+            assert worker.stdin
+            assert worker.stdout
+            line = json.dumps({"id": 1, "method": method, "params": params}).encode() + b"\n"
+            started = time.perf_counter()
+            worker.stdin.write(line)
+            worker.stdin.flush()
+            reply = worker.stdout.readline()
+            elapsed = time.perf_counter() - started
+            assert "result" in json.loads(reply), reply
+            return elapsed
+
+        yield _row("worker start", [call("hello", protocol=PROTOCOL, home=str(home), config={})])
+        for size, times in (("usual", 1), ("ten times the", 10)):
+            samples = []
+            for n in range(DECISIONS):
+                recorded = random.choice(recordings)["failure"]
+                failure = {"code": recorded["code"], "status": recorded.get("status"), "at": time.time()}
+                failure["message"] = f"{recorded['message']} (request {n}) " * times
+                samples.append(call("requestError", error={"session": {"id": "s"}, "route": "r", "failure": failure}))
+            yield {
+                **_row(f"a decision, {size} message", samples),
+                "99th percentile (ms)": 1000 * percentile(samples, 99),
+            }
+        print(f"The worker holds {psutil.Process(worker.pid).memory_info().rss / 2**20:.1f} MB after these decisions.")
+
+
+def _controls(web: Web, provider: Provider) -> Iterator[Row]:
+    stops, retries, continues, comebacks = [], [], [], []
+    for _ in range(RUNS):
+        script = provider.script(LIMIT, LIMIT, DONE)
+        chat = web.start(script.cue)
+        until(chat.wait, "the wait")
+        retries.append(_time_to_request(script, partial(chat.act, "retry")))
+        until(chat.wait, "the second wait")
+        pressed_at = time.time()
+        chat.stop()
+        stops.append(
+            next(line["time"] for line in chat.ended().lines if line["type"] == "turn/end") / 1000 - pressed_at
+        )
+        continues.append(_time_to_request(script, partial(chat.command, "/continue-task")))
+        chat.ended(2)
+    for _ in range(3):
+        script = provider.script(Answer("Half", end="eof"), DONE)
+        chat = web.start()
+        killed_at = time.monotonic()
+        worker_of(web).kill()
+        chat.prompt(script.cue)
+        assert chat.ended().endings == ["completed"]
+        comebacks.append(script.requests[1].at - killed_at)
+    yield _row("Stop to the end of a waiting turn", stops)
+    yield _row("Retry now to the request", retries)
+    yield _row("/continue-task to the request", continues)
+    yield _row("worker killed to the next recovered request", comebacks)
+
+
+def _time_to_request(script: Script, act: Callable[[], object]) -> float:
+    sent, acted_at = len(script.requests), time.monotonic()
+    act()
+    return until(lambda: script.requests[sent:], "the request")[0].at - acted_at
+
+
+def _command_line(home: Home) -> Iterator[Row]:
+    def timed(label: str, *arguments: str) -> Row:
+        command = [str(Path(sys.executable).with_name("dsh-restart-task")), *arguments]
+        run = partial(subprocess.run, command, env=home.environment(), capture_output=True)
+        return _row(f"dsh-restart-task {label}", [seconds(run) for _ in range(RUNS)])
+
+    yield timed("--help", "--help")
+    yield timed("explain", "explain", "--status", "429", "Rate limit reached, try again in 6m0s")
+    yield timed("log", "log")
+    yield timed("doctor", "doctor")
+    model = min(home.logs(), key=lambda log: log.stat().st_size)
+    for sessions in (200, 2000):
+        for _ in range(sessions - len(home.logs())):
+            copy_session(model)
+        yield timed(f"scan, {sessions} sessions", "scan")

@@ -1,0 +1,105 @@
+"""What the plugin adds to DSH's start and to a healthy turn, against a provider that answers at once."""
+
+import itertools
+import math
+import statistics
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+
+from benchmarks.report import Row, seconds
+from dsh_restart_task.drill.home import Home
+from dsh_restart_task.drill.provider import Player, Provider
+from dsh_restart_task.drill.replies import Answer, act, tool
+from dsh_restart_task.drill.web import Web
+
+#: Tool steps and characters of answer.
+SIZES = {"usual": (3, 2000), "ten times": (30, 20_000)}
+BOOTS = 40
+HEADLESS_RUNS = 25
+#: Processes differ from one another, so long-lived ones are compared in several fresh pairs.
+PROCESS_PAIRS = 5
+TURNS = {"usual": 16, "ten times": 4}
+WARM_UP_TURNS = 2
+
+Timer = Callable[[], float]
+
+
+def measure(scratch: Path) -> Iterator[Row]:
+    with Provider() as provider:
+
+        def homes(name: str) -> list[Home]:
+            made = [Home(scratch / f"{name}-{plugin}", provider.url, plugin=plugin) for plugin in (False, True)]
+            for home in made:
+                (home.workspace / "notes.txt").write_text("A line of notes.\n" * 40)
+            return made
+
+        yield _compare("boot, web", _pairs([partial(_boot, home) for home in homes("boot")], BOOTS))
+        for size, (steps, chars) in SIZES.items():
+            turn = [
+                *(act(tool("read", file_path="notes.txt", offset=n + 1)) for n in range(steps)),
+                Answer("word " * (chars // 5)),
+            ]
+            cue = provider.play(_in_rotation(turn)).cue
+
+            runs = [partial(seconds, partial(home.headless, cue)) for home in homes("headless")]
+            yield _compare(f"whole headless run, {size}", _pairs(runs, HEADLESS_RUNS))
+            for interface, connect in (("web", _web_turn), ("SDK", _sdk_turn)):
+                pairs = []
+                for _ in range(PROCESS_PAIRS):
+                    with ExitStack() as stack:
+                        pairs += _pairs([connect(stack, home, cue) for home in homes(interface)], TURNS[size])
+                yield _compare(f"turn, {interface}, {size}", pairs)
+
+
+def _in_rotation(replies: Sequence[Answer]) -> Player:
+    rotation = itertools.cycle(replies)
+    return lambda _: next(rotation)
+
+
+def _boot(home: Home) -> float:
+    with Web(home) as web:
+        return web.ready_at - web.started_at
+
+
+def _web_turn(stack: ExitStack, home: Home, cue: str) -> Timer:
+    web = stack.enter_context(Web(home))
+
+    def turn() -> float:
+        chat = web.start(cue)
+        # Reading the log competes with DSH for the processor, so it is done rarely.
+        while not (transcript := chat.transcript()).endings:
+            time.sleep(0.3)
+        start, end = (line["time"] for line in transcript.lines if line["type"] in ("turn/start", "turn/end"))
+        return float(end - start) / 1000
+
+    return turn
+
+
+def _sdk_turn(stack: ExitStack, home: Home, cue: str) -> Timer:
+    return partial(seconds, partial(stack.enter_context(home.sdk()).run, cue))
+
+
+def _pairs(timers: Sequence[Timer], count: int) -> list[tuple[float, float]]:
+    """Without and with the plugin by turns, each going first half the time."""
+    without, with_plugin = timers
+    pairs = []
+    for n in range(-WARM_UP_TURNS, count):
+        times = {timer: timer() for timer in (timers if n % 2 else timers[::-1])}
+        pairs.append((times[without], times[with_plugin]))
+    return pairs[WARM_UP_TURNS:]
+
+
+def _compare(what: str, pairs: list[tuple[float, float]]) -> Row:
+    """The median of the pairs' differences, with its distribution-free 95% interval."""
+    extras = sorted(100 * (with_plugin / without - 1) for without, with_plugin in pairs)
+    outside = max(0, math.floor(len(extras) / 2 - 0.98 * math.sqrt(len(extras))) - 1)
+    return {
+        "": what,
+        "pairs": len(pairs),
+        "stock (ms)": 1000 * statistics.median(without for without, _ in pairs),
+        "extra": f"{statistics.median(extras):+.1f}%",
+        "95% interval": f"{extras[outside]:+.1f}% to {extras[-1 - outside]:+.1f}%",
+    }

@@ -1,0 +1,29 @@
+"""Figures as tables."""
+
+import statistics
+import time
+from collections.abc import Callable, Sequence
+
+Row = dict[str, str | float]
+
+
+def markdown(rows: list[Row]) -> str:
+    columns = list(dict.fromkeys(column for row in rows for column in row))
+    lines = [columns, ["---"] * len(columns), *([_cell(row.get(column, "")) for column in columns] for row in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def percentile(samples: Sequence[float], rank: int) -> float:
+    return statistics.quantiles(samples, n=100, method="inclusive")[rank - 1]
+
+
+def seconds(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def _cell(value: str | float) -> str:
+    if isinstance(value, float):
+        return f"{value:.0f}" if value >= 100 else f"{value:.3g}"
+    return str(value)

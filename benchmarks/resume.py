@@ -1,0 +1,119 @@
+"""Time to resume on a large home, and how the scan grows with the number of sessions."""
+
+import base64
+import copy
+import random
+import shutil
+import signal
+import statistics
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import psutil
+
+from benchmarks.report import Row, seconds
+from dsh_restart_task.drill.faults import DONE
+from dsh_restart_task.drill.forge import copy_session
+from dsh_restart_task.drill.home import Home
+from dsh_restart_task.drill.provider import Provider
+from dsh_restart_task.drill.replies import Answer, Reply, Request, act, bash
+from dsh_restart_task.drill.transcript import Event, Transcript
+from dsh_restart_task.drill.waiting import until
+from dsh_restart_task.drill.web import Web
+from dsh_restart_task.host.plugins import Plugins
+from dsh_restart_task.host.survey import Surveyor
+from dsh_restart_task.journal import Memory
+from dsh_restart_task.logs.home import DshHome
+from dsh_restart_task.settings import Settings
+
+INTERRUPTED = 20
+LARGE_BYTES = 25 << 20
+#: Steps in a large log. Their tool output is random, so that the log is as large on disk.
+LARGE_STEPS = 40
+RUNS = 3
+
+
+def measure(scratch: Path) -> Iterator[Row]:
+    with Provider() as provider:
+        home = Home(scratch / "run", provider.url)
+        completed, interrupted = _write_models(home, provider)
+        _fill(home, completed, interrupted, sessions=2000)
+        pristine = shutil.copytree(home.path, scratch / "pristine")
+        resumes = []
+        for _ in range(RUNS):
+            resumes.append(_resume(home, provider))
+            shutil.rmtree(home.path)
+            shutil.copytree(pristine, home.path)
+        medians = {name: statistics.median(resume[name] for resume in resumes) for name in resumes[0]}
+        yield {"sessions": 2000, **_scan(home), **medians}
+
+        lines = Transcript.read(completed).lines
+        for _ in range(18_000):
+            copy_session(completed, lines=lines)
+        yield {"sessions": 20_000, **_scan(home), **_resume(home, provider)}
+
+
+def _write_models(home: Home, provider: Provider) -> tuple[Path, Path]:
+    """Has DSH write one completed and one interrupted session, each with a long tool loop to its name."""
+    steps = [act(bash("echo OUTPUT"))] * LARGE_STEPS
+    done, hung = provider.script(*steps, DONE), provider.script(*steps, Answer("Half", end="hang"), cue="Long task.")
+    with Web(home) as web:
+        chats = web.start(done.cue), web.start(hung.cue)
+        chats[0].ended()
+        until(lambda: len(hung.requests) > LARGE_STEPS, "the last request")
+        web.stop(signal.SIGKILL)
+    return home.logs(chats[0].id)[0], home.logs(chats[1].id)[0]
+
+
+def _fill(home: Home, completed: Path, interrupted: Path, sessions: int) -> None:
+    """Every session is recent enough to be read. Two of the large logs are completed, and one is interrupted."""
+    done, broken = Transcript.read(completed).lines, Transcript.read(interrupted).lines
+    for model, lines in ((completed, done), (completed, done), (interrupted, broken)):
+        copy_session(model, lines=_inflated(lines))
+    for _ in range(INTERRUPTED - 2):
+        copy_session(interrupted, lines=broken)
+    for _ in range(sessions - len(home.logs())):
+        copy_session(completed, lines=done)
+
+
+def _inflated(lines: list[Event]) -> list[Event]:
+    lines = copy.deepcopy(lines)
+    for line in lines:
+        if line["type"] == "tool/result":
+            noise = base64.b64encode(random.randbytes(LARGE_BYTES // LARGE_STEPS))
+            line["data"]["message"]["content"][0]["text"] = noise.decode()
+    return lines
+
+
+def _resume(home: Home, provider: Provider) -> dict[str, float]:
+    times: list[float] = []
+
+    def play(request: Request) -> Reply:
+        times.append(request.at)
+        return DONE
+
+    provider.play(play, "Long task.")
+    with Web(home) as web:
+        until(lambda: len(times) >= INTERRUPTED, "every session to resume", timeout_s=180)
+        (worker,) = psutil.Process(web.process.pid).children()
+        return {
+            "first request (s)": times[0] - web.ready_at,
+            "19 small (s)": times[INTERRUPTED - 2] - web.ready_at,
+            "the large one (s)": times[INTERRUPTED - 1] - web.ready_at,
+            "worker peak (MB)": _peak_mb(worker),
+        }
+
+
+def _scan(home: Home) -> Row:
+    dsh = DshHome(home.path)
+    surveyor = Surveyor(dsh, Plugins(), Settings(), Memory(first_run_at=0), time.time())
+    return {
+        "listing (s)": statistics.median(seconds(lambda: list(dsh.logs())) for _ in range(5)),
+        "scan (s)": statistics.median(seconds(lambda: surveyor.survey(dsh.logs())) for _ in range(5)),
+    }
+
+
+def _peak_mb(process: psutil.Process) -> float:
+    status = Path(f"/proc/{process.pid}/status").read_text()
+    return int(status.split("VmHWM:")[1].split()[0]) / 1024

@@ -1,0 +1,58 @@
+"""A short seed of the chaos benchmark, and proof that its audit can fail."""
+
+import pytest
+
+from benchmarks.chaos.audit import Audit
+from benchmarks.chaos.model import STEPS, answer_to, prompt_for
+from benchmarks.chaos.run import SESSIONS, run
+from dsh_restart_task.drill.transcript import Transcript
+from dsh_restart_task.identity import PRODUCER_KIND
+
+TASK = "task-0-0"
+
+
+def test_every_promise_holds_under_chaos(tmp_path):
+    audit, deeds = run(tmp_path, seed=3, duration_s=25)
+    assert audit.violations == []
+    assert audit.tasks["finished"] >= SESSIONS * 0.8
+    assert min(audit.continuations, deeds["host kills"], deeds["worker kills"], deeds["faults"]) > 0
+
+
+def message(text, kind="user"):
+    return {"content": [{"type": "text", "text": text}], "source": {"kind": kind, "trigger": "resume"}}
+
+
+def turn(reason, *inputs, answer=""):
+    return [
+        {"type": "turn/start", "data": {}},
+        *({"type": "agent/inbox/spliced", "data": {"inserted": [each]}} for each in inputs),
+        *({"type": "user/message", "data": each} for each in inputs),
+        {"type": "assistant/message", "data": {"message": message(answer)}},
+        {"type": "turn/end", "data": {"reason": reason}},
+    ]
+
+
+PROMPT, OURS = message(prompt_for(TASK)), message("Go on.", PRODUCER_KIND)
+COMPLETED, CRASHED = {"kind": "completed"}, {"kind": "interrupted"}
+STOPPED = {"kind": "aborted", "reason": {"kind": "user"}}
+FINISHED = turn(COMPLETED, PROMPT, answer=answer_to(TASK))
+
+
+@pytest.mark.parametrize(
+    ("lines", "steps", "violation"),
+    [
+        (turn(CRASHED, PROMPT), STEPS, "was dropped"),
+        (turn(COMPLETED, PROMPT, answer=answer_to(TASK)[9:]), STEPS, "not whole"),
+        (FINISHED, STEPS - 1, "skipped or ran twice"),
+        (FINISHED + FINISHED, STEPS, "ran twice or out of order"),
+        (turn(STOPPED, PROMPT) + turn(STOPPED, OURS), STEPS, "was stopped"),
+        (turn(CRASHED, PROMPT) + turn(STOPPED, OURS, OURS), STEPS, "two continuations"),
+        ([*FINISHED, {"type": "agent/inbox/spliced", "data": {"inserted": [message("Lost.")]}}], STEPS, "were lost"),
+    ],
+)
+def test_the_audit_notices(tmp_path, lines, steps, violation):
+    (tmp_path / TASK).write_text("\n".join(map(str, range(steps))))
+    audit = Audit()
+    audit.add(Transcript([{"type": "session", "id": "s"}, *lines]), set(), tmp_path)
+    (found,) = audit.violations
+    assert violation in found
