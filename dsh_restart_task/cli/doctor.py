@@ -24,9 +24,9 @@ class Result:
     detail: str
 
 
-def doctor(profile_name: str, *, as_json: bool) -> bool:
+def run(profile_name: str, *, as_json: bool) -> bool:
     profile = Profile.find(profile_name)
-    results = [_run(name, check, profile) for name, check in CHECKS.items()]
+    results = [_result(name, check, profile) for name, check in CHECKS.items()]
     problems = sum(not result.ok for result in results)
     if as_json:
         print_json({"ok": not problems, "profile": str(profile.folder), "checks": results})
@@ -37,11 +37,11 @@ def doctor(profile_name: str, *, as_json: bool) -> bool:
     return not problems
 
 
-def _run(name: str, check: Callable[[Profile], str], profile: Profile) -> Result:
+def _result(name: str, check: Callable[[Profile], str], profile: Profile) -> Result:
     try:
         return Result(name, True, check(profile))
     except Problem as problem:
-        return Result(name, False, problem.message)
+        return Result(name, False, str(problem))
 
 
 def _dsh(profile: Profile) -> str:
@@ -103,7 +103,7 @@ def _worker(profile: Profile) -> str:
     try:
         hello = probe.greet(python, profile.package_folder())
     except Problem as problem:
-        raise Problem(f"It does not start ({problem.message}). {_python_cure(profile)}") from problem
+        raise Problem(f"It does not start ({problem}). {_python_cure(profile)}") from problem
     if hello["version"] != VERSION or "python" not in hello:
         raise Problem(f"It belongs to release {hello['version']}. {_python_cure(profile)}")
     if hello["warnings"]:

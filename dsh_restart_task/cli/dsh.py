@@ -40,6 +40,8 @@ def _run(profile: Profile, *arguments: str) -> str:
         raise Problem(f"{dsh} does not start ({error.strerror}). Install DeepSeek Harness again.") from error
     if run.returncode == COMMAND_NOT_FOUND and "pnpm" in run.stderr:
         raise Problem(NO_PNPM)
+    if run.returncode and "managed exclusively" in run.stderr:
+        raise Problem(f"{dsh} may not change Desktop's profile. Put the dsh that comes with Desktop first on PATH.")
     if run.returncode:
         raise Problem(f"`dsh {' '.join(arguments)}` failed:\n{run.stdout}{run.stderr}".strip())
     return run.stdout

@@ -1,10 +1,12 @@
 """`explain`: the verdict on a failure, and the worker's own decisions played forward on an imagined clock."""
 
+import sys
 from dataclasses import replace
 from itertools import groupby
 
+from dsh_restart_task.cli.pasted import failure_from
 from dsh_restart_task.cli.profile import Profile
-from dsh_restart_task.cli.terminal import counted, duration, local_time, print_json, print_table, warn
+from dsh_restart_task.cli.terminal import Problem, counted, duration, local_time, print_json, print_table, warn
 from dsh_restart_task.decisions import Continue, HandOver
 from dsh_restart_task.events import Ending, Idle, Mode, Occasion, RequestError, Session
 from dsh_restart_task.failures import Failure, FailureClass, Verdict
@@ -17,7 +19,17 @@ MOST_RETRIES = 5000
 MODES = {"headless": Mode.HEADLESS, "sdk": Mode.SDK, "sdk-minimal": Mode.SDK, "acp": Mode.SDK}
 
 
-def explain(failure: Failure, profile_name: str, *, as_json: bool) -> None:
+def run(
+    words: list[str], *, status: int | None, code: str | None, retry_after: int | None, profile_name: str, as_json: bool
+) -> bool:
+    text = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if words == ["-"] else " ".join(words)
+    if not (text.strip() or status or code):
+        raise Problem("Give the error's text, --status or --code.")
+    _explain(failure_from(text, status=status, code=code, retry_after_s=retry_after), profile_name, as_json=as_json)
+    return True
+
+
+def _explain(failure: Failure, profile_name: str, *, as_json: bool) -> None:
     settings, plugins = Profile.find(profile_name).settings(), Plugins()
     for warning in plugins.warnings:
         warn(warning)

@@ -1,6 +1,6 @@
 """`log`: the journal."""
 
-from dsh_restart_task.cli.terminal import Cell, Problem, local_time, print_json, print_table, say
+from dsh_restart_task.cli.terminal import SESSION_ID_WIDTH, Cell, Problem, local_time, print_json, print_table, say
 from dsh_restart_task.journal import DamagedJournalError, Journal, JournalError
 from dsh_restart_task.logs.home import DshHome
 from dsh_restart_task.records import Outcome, Record
@@ -9,7 +9,7 @@ from dsh_restart_task.wire import encode
 STYLES = {Outcome.GAVE_UP: "red", Outcome.UNREADABLE: "red", Outcome.LEFT: "", Outcome.WAITING_FOR_RESET: "yellow"}
 
 
-def log(limit: int, session_id: str | None, *, as_json: bool) -> None:
+def run(limit: int, session_id: str | None, *, as_json: bool) -> bool:
     journal = Journal(DshHome.find().journal)
     try:
         records, totals = journal.recent(limit, session_id), journal.totals()
@@ -22,10 +22,11 @@ def log(limit: int, session_id: str | None, *, as_json: bool) -> None:
         entries = [{**encode(record), "reason": record.reason.en} for record in records]
         print_json({"entries": entries, "totals": {outcome.value: count for outcome, count in totals.items()}})
     elif records:
-        print_table(map(_row, reversed(records)), ["When", "Outcome", "Session", "Why"])
+        print_table(map(_row, reversed(records)), ["When, and in which session", "Outcome", "Why"], SESSION_ID_WIDTH)
         say("\nSince the first run: " + ", ".join(f"{count} {outcome.value}" for outcome, count in totals.items()))
     else:
         say(f"Nothing is recorded{f' for the session {session_id}' if session_id else ' yet'} in {journal.path}")
+    return True
 
 
 def _row(record: Record) -> list[Cell]:
@@ -35,4 +36,5 @@ def _row(record: Record) -> list[Cell]:
     if record.failure_class:
         facts = filter(None, (record.failure_class.value, record.code, record.status))
         why += f" ({', '.join(map(str, facts))})"
-    return [local_time(record.at), (record.outcome.value, STYLES.get(record.outcome, "green")), record.session_id, why]
+    outcome = record.outcome.value, STYLES.get(record.outcome, "green")
+    return [f"{local_time(record.at)}\n{record.session_id}", outcome, why]

@@ -29,6 +29,15 @@ class Profile:
         return self.home.path / "profiles" / self.name
 
     @property
+    def data(self) -> Path:
+        """The plugin's own folder, which all profiles of the home share."""
+        return self.home.journal.parent
+
+    @property
+    def installed_bundle(self) -> Path:
+        return self.data / "bundle"
+
+    @property
     def cache(self) -> Path:
         """Where the bridge builds the worker's environment when no interpreter is pinned."""
         return self.home.path / "cache" / ENTRY_ID

@@ -4,6 +4,7 @@ import time
 
 from dsh_restart_task.cli.profile import Profile
 from dsh_restart_task.cli.terminal import (
+    SESSION_ID_WIDTH,
     Cell,
     counted,
     duration,
@@ -16,12 +17,12 @@ from dsh_restart_task.cli.terminal import (
 )
 from dsh_restart_task.decisions import Continue
 from dsh_restart_task.host.plugins import Plugins
-from dsh_restart_task.host.survey import Finding, Surveyor
+from dsh_restart_task.host.survey import Finding, Survey, Surveyor
 from dsh_restart_task.journal import Journal, JournalError, Memory
 from dsh_restart_task.policy.breaks import describe
 
 
-def scan(profile_name: str, *, as_json: bool) -> None:
+def run(profile_name: str, *, as_json: bool) -> bool:
     profile, now = Profile.find(profile_name), time.time()
     home = profile.sessions_home()
     try:
@@ -36,14 +37,19 @@ def scan(profile_name: str, *, as_json: bool) -> None:
     if as_json:
         unreadable = [{"path": str(path), "reason": why} for path, why in survey.unreadable.items()]
         print_json({"scanned": len(logs), "broken": list(map(_data, survey.findings)), "unreadable": unreadable})
-        return
+    else:
+        _print_survey(survey, len(logs), profile)
+    return True
+
+
+def _print_survey(survey: Survey, scanned: int, profile: Profile) -> None:
     if survey.findings:
-        print_table(map(_row, survey.findings), ["Session", "Broke", "Why", "Next start"])
+        print_table(map(_row, survey.findings), ["Session", "Why", "Next start"], SESSION_ID_WIDTH)
         say()
     for path, why in survey.unreadable.items():
         say(f"Left alone, since {why}: {path}")
     resumed = sum(isinstance(finding.decision, Continue) for finding in survey.findings)
-    say(f"{counted(len(logs), 'session')} in {home.path}: {len(survey.findings)} broken, {resumed} to resume.")
+    say(f"{counted(scanned, 'session')} in {profile.home.path}: {len(survey.findings)} broken, {resumed} to resume.")
     if resumed:
         say("A turn that is running now looks interrupted from here. The plugin leaves it alone.")
     if resumed and not profile.has_plugin:
@@ -63,7 +69,7 @@ def _row(finding: Finding) -> list[Cell]:
         plan = (f"Resume after {duration(decision.delay_s)}." if decision.delay_s else "Resume.", "green")
     else:
         plan = "Leave." if decision.reason.en == why else f"Leave. {decision.reason.en}"
-    return [f"{finding.summary.session.id}\n{finding.summary.folder}", local_time(finding.broke_at), why, plan]
+    return [f"{finding.summary.session.id}\n{finding.summary.folder}\n{local_time(finding.broke_at)}", why, plan]
 
 
 def _data(finding: Finding) -> dict[str, object]:

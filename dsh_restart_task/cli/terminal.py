@@ -2,11 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from typing import TypeVar
 
-import click
 from rich import box
 from rich.console import Console
 from rich.progress import track
@@ -21,15 +22,22 @@ Cell = str | tuple[str, str]
 
 #: Control codes other than the line feed, lone surrogates, and the marks that reverse the direction of text.
 UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-#: Into a pipe, a row stays on one line for grep.
+#: Into a pipe, nothing is wrapped.
 PIPE_WIDTH = 1000
+#: A column this wide keeps a session's id on one line, to be copied.
+SESSION_ID_WIDTH = 44
 
 
-class Problem(click.ClickException):
+class Problem(Exception):
     """Ends the command. Its message names the cure."""
 
-    def __init__(self, message: str) -> None:
-        super().__init__(printable(message))
+
+@contextmanager
+def explaining_files() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Problem(f"{error}. Quit DSH, check that you may write to its home, and try again.") from error
 
 
 def printable(text: str) -> str:
@@ -37,31 +45,32 @@ def printable(text: str) -> str:
 
 
 def say(text: str = "") -> None:
-    click.echo(printable(text))
+    print(printable(text), flush=True)
 
 
 def warn(text: str) -> None:
-    click.echo(printable(text), err=True)
+    print(printable(text), file=sys.stderr)
 
 
 def print_json(value: object) -> None:
-    click.echo(json.dumps(encode(value), indent=2))
+    say(json.dumps(encode(value), indent=2))
 
 
-def print_table(rows: Iterable[Sequence[Cell]], headings: Sequence[str] = ()) -> None:
+def print_table(rows: Iterable[Sequence[Cell]], headings: Sequence[str] = (), first_width: int | None = None) -> None:
     rows = list(rows)
     table = Table(
         box=box.SIMPLE_HEAD if headings else None, show_header=bool(headings), show_edge=False, pad_edge=False
     )
     for heading in headings or [""] * len(rows[0]):
         table.add_column(heading, overflow="fold")
+    table.columns[0].width = first_width
     for row in rows:
         cells = ((cell, "") if isinstance(cell, str) else cell for cell in row)
         table.add_row(*(Text(printable(text), style) for text, style in cells))
     console = Console(width=None if Console().is_terminal else PIPE_WIDTH)
     with console.capture() as drawn:
         console.print(table)
-    click.echo("\n".join(line.rstrip() for line in drawn.get().splitlines()), color=True)
+    print("\n".join(line.rstrip() for line in drawn.get().splitlines()), flush=True)
 
 
 def with_progress(items: Iterable[T], label: str, total: int) -> Iterable[T]:

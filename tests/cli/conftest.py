@@ -1,9 +1,9 @@
 """The command runs in this process, on a scratch home."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
-from click.testing import CliRunner
 
 from dsh_restart_task.cli.main import main
 from dsh_restart_task.identity import PYTHON_VARIABLE
@@ -26,8 +26,16 @@ def patch_file(dsh_home):
 
 
 @pytest.fixture
-def run():
-    return lambda *arguments, **options: CliRunner().invoke(main, arguments, catch_exceptions=False, **options)
+def run(capsys):
+    def run(*arguments):
+        try:
+            exit_code = main(arguments)
+        except SystemExit as refusal:
+            exit_code = refusal.code
+        stdout, stderr = capsys.readouterr()
+        return SimpleNamespace(exit_code=exit_code, stdout=stdout, stderr=stderr, output=stdout + stderr)
+
+    return run
 
 
 @pytest.fixture

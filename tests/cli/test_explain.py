@@ -1,5 +1,6 @@
 """`explain` judges as the running plugin does."""
 
+import io
 import json
 
 import pytest
@@ -46,14 +47,16 @@ def test_a_status_a_code_or_a_text_is_enough(data, arguments, expected):
     assert data("explain", *arguments)["class"] == expected
 
 
-def test_the_text_may_come_from_standard_input(run):
-    assert "permanent" in run("explain", "-", input="dsh: QUOTA: 余额不足\n".encode()).stdout
+def test_the_text_may_come_from_standard_input(run, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO("dsh: QUOTA: 余额不足\n".encode())))
+
+    assert "permanent" in run("explain", "-").stdout
 
 
 def test_with_nothing_to_explain_it_says_what_to_give(run):
     result = run("explain", " ")
 
-    assert result.exit_code == 2
+    assert result.exit_code == 1
     assert "--status" in result.stderr
 
 

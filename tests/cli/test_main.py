@@ -1,11 +1,11 @@
 """What all subcommands share."""
 
+import re
 import subprocess
 import sys
 
 import pytest
 
-from dsh_restart_task.cli.main import main
 from dsh_restart_task.identity import VERSION
 from tests.cli.tools import ROOT
 
@@ -18,7 +18,7 @@ def test_help_imports_nothing_heavy(arguments):
     run = subprocess.run(command, capture_output=True, text=True, check=True)
 
     imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
-    assert "click" in imported
+    assert "argparse" in imported
     assert not imported & HEAVY
 
 
@@ -34,24 +34,24 @@ def test_a_profile_is_a_name_and_never_a_path(run, name):
     assert "such as web" in result.stderr
 
 
-def test_a_blank_dsh_home_means_the_default_one(run, tmp_path):
-    result = run("log", env={"DSH_HOME": " ", "HOME": str(tmp_path), "USERPROFILE": str(tmp_path)})
+def test_a_blank_dsh_home_means_the_default_one(run, tmp_path, monkeypatch):
+    for name, value in {"DSH_HOME": " ", "HOME": tmp_path, "USERPROFILE": tmp_path}.items():
+        monkeypatch.setenv(name, str(value))
 
-    assert str(tmp_path / ".dsh") in result.stdout
+    assert str(tmp_path / ".dsh") in run("log").stdout
 
 
-def test_the_manual_has_every_subcommand_and_option():
+@pytest.mark.parametrize("subcommand", ["install", "uninstall", "doctor", "scan", "log", "explain", "demo"])
+def test_the_manual_has_each_subcommand_and_all_its_options(run, subcommand):
     manual = (ROOT / "docs" / "command-line.md").read_text("utf-8")
-    options = {
-        name for command in main.commands.values() for each in command.params for name in each.opts if "--" in name
-    }
+    options = re.findall(r"--[a-z-]{2,}", run(subcommand, "--help").stdout)
 
-    assert [name for name in main.commands if f"## `{name}`" not in manual] == []
+    assert f"## `{subcommand}`" in manual
     assert [name for name in options if name not in manual] == []
 
 
 def test_the_demo_names_the_extra_that_it_lacks():
-    code = "import sys; sys.modules['deepseek_harness'] = None; from dsh_restart_task.cli.main import main; main()"
+    code = "import sys; sys.modules['deepseek_harness'] = None; import dsh_restart_task.__main__"
     run = subprocess.run([sys.executable, "-c", code, "demo"], capture_output=True, text=True)
 
     assert run.returncode == 1

@@ -88,7 +88,7 @@ def test_text_from_a_log_or_the_journal_stays_text_in_the_terminal(run, write_se
     journal.add(record("a", failure_class=FailureClass.OUTAGE, code=HOSTILE, reset_at=1e300))
 
     for subcommand in ("scan", "log"):
-        assert AS_TEXT in run(subcommand, color=True).stdout
+        assert AS_TEXT in run(subcommand).stdout
 
 
 def test_log_shows_the_latest_entries_oldest_first_and_totals_of_all(run, journal):
@@ -97,7 +97,7 @@ def test_log_shows_the_latest_entries_oldest_first_and_totals_of_all(run, journa
 
     printed = run("log", "-n", "2").stdout
 
-    assert "first " not in printed.partition("Since")[0]
+    assert "first" not in printed.partition("Since")[0]
     assert printed.index("second") < printed.index("third")
     assert "3 recovered" in printed
 

@@ -75,6 +75,7 @@ def test_an_install_that_fails_names_the_cure_and_keeps_what_was_there(environme
     (home.path / "restart-task" / "bundle" / "mark").touch()
     before = files_in(home.path / "restart-task")
 
+    assert "comes with Desktop" in command(environment, home, "install", "--profile", "desktop", expect=1)
     limit_path(home, python=False)
     assert "dsh command is not on PATH" in command(environment, home, "install", expect=1)
     Path(home.env["PATH"], "dsh").symlink_to(bundled_runtime_path())

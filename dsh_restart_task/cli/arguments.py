@@ -1,0 +1,101 @@
+"""Every subcommand's arguments and help."""
+
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable
+
+from dsh_restart_task.identity import PACKAGE, VERSION
+
+
+def build_parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog=PACKAGE,
+        description="Install and inspect the DeepSeek Harness (DSH) plugin that finishes the work a failure "
+        "interrupted.",
+        epilog="DSH's home is $DSH_HOME, or else ~/.dsh. Each command has a --help of its own.",
+    )
+    parser.add_argument("--version", action="version", version=f"{PACKAGE} {VERSION}")
+    subcommands = parser.add_subparsers(title="commands", dest="subcommand", metavar="COMMAND")
+
+    def add(name: str, summary: str, details: str, *, profile: bool = True, json: bool = True) -> ArgumentParser:
+        command = subcommands.add_parser(name, help=summary, description=f"{summary} {details}")
+        if profile:
+            command.add_argument(
+                "--profile",
+                dest="profile_name",
+                type=_profile_name,
+                default="web",
+                metavar="NAME",
+                help="the DSH profile (default: web)",
+            )
+        if json:
+            command.add_argument("--json", dest="as_json", action="store_true", help="print JSON")
+        return command
+
+    add(
+        "install",
+        "Add the plugin to a DSH profile, or upgrade it.",
+        "It will run on this Python, so nothing is downloaded when DSH starts. Needs dsh and pnpm on PATH.",
+        json=False,
+    )
+
+    uninstall = add(
+        "uninstall",
+        "Remove the plugin and its settings from a DSH profile.",
+        "With the last profile, the journal and the plugin's other files go too. Sessions are never touched.",
+        json=False,
+    )
+    uninstall.add_argument("--keep-data", action="store_true", help="keep the saved settings and the journal")
+
+    add(
+        "doctor",
+        "Check the installation, and name the cure for each problem.",
+        "Looks at DSH's version, pnpm, the plugin, its Python and worker, its settings, and other recovery plugins. "
+        "Exits with 0 only when all is well.",
+    )
+
+    add(
+        "scan",
+        "List broken sessions, and what the next start does with each.",
+        "It judges by the profile's settings, and writes nothing.",
+    )
+
+    log = add("log", "Show what was recovered, waited for or given up.", "Each entry says why.", profile=False)
+    log.add_argument("-n", "--limit", type=_between(1, 10**6), default=20, metavar="N", help="entries (default: 20)")
+    log.add_argument("--session", dest="session_id", metavar="ID", help="only this session's entries")
+
+    explain = add(
+        "explain",
+        "Say how an error is judged, and what is done about it.",
+        "The profile's settings and the installed extensions apply.",
+    )
+    explain.epilog = f'Example: {PACKAGE} explain --status 429 "Try again in 20 minutes"'
+    explain.add_argument("words", nargs="*", metavar="TEXT", help="the error, or - to read it from standard input")
+    explain.add_argument("--status", type=_between(100, 599), metavar="N", help="the HTTP status")
+    explain.add_argument("--code", help="DSH's code for the error, such as RATE_LIMIT")
+    explain.add_argument("--retry-after", type=_between(0, 10**9), metavar="SECONDS", help="the Retry-After header")
+
+    demo = add(
+        "demo",
+        "Try the plugin on a provider that fails on cue.",
+        "Starts the real DSH in a throwaway home. It needs no API key, and leaves your own DSH alone.",
+        profile=False,
+    )
+    demo.add_argument("--headless", action="store_true", help="run each failure with and without the plugin, and exit")
+    demo.add_argument("--port", type=_between(0, 65535), default=0, metavar="N", help="the page's port (default: any)")
+    demo.add_argument("--no-open", action="store_true", help="print the page's address without opening a browser")
+    return parser
+
+
+def _profile_name(name: str) -> str:
+    if name in ("", ".", "..") or "/" in name or "\\" in name:
+        raise ArgumentTypeError("give a profile's name, such as web or headless, and not a path")
+    return name
+
+
+def _between(least: int, most: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if not (text.isdecimal() and least <= int(text) <= most):
+            raise ArgumentTypeError(f"give a whole number from {least} to {most}")
+        return int(text)
+
+    return number

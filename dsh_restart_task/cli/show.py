@@ -1,0 +1,111 @@
+"""The two forms of the demo: the real DSH in a throwaway home, against the drill's faults."""
+
+import signal
+import sys
+import tempfile
+import threading
+import webbrowser
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from urllib.parse import urlsplit
+
+from dsh_restart_task.cli.terminal import Cell, Problem, counted, print_json, print_table, say, warn, with_progress
+from dsh_restart_task.drill.faults import FAULTS, SLOW, Fault
+from dsh_restart_task.drill.home import Home
+from dsh_restart_task.drill.provider import Provider
+from dsh_restart_task.drill.replies import Answer
+from dsh_restart_task.drill.trial import Trial, run_trials
+from dsh_restart_task.drill.web import Web
+
+MENU = "This provider is scripted. Send one of these prompts:\n\n" + "\n".join(
+    f"- `{fault.prompt}`: {fault.what}" for fault in (*FAULTS, SLOW)
+)
+TOUR = f"""
+Send `{SLOW.prompt}`, and while it is answering:
+  - press Stop in the page, and then "Continue task" in the composer; or
+  - press Enter here. That kills DSH and starts it again, and the task resumes by itself.
+The settings are in the page, under Plugins. Ctrl+C ends the demo and deletes its home."""
+
+
+def compare(*, as_json: bool) -> bool:
+    """Whether the plugin finished every task that can be finished."""
+    warn(f"Running {len(FAULTS)} failures through `dsh headless`, with and without the plugin (about a minute) ...")
+    with tempfile.TemporaryDirectory(prefix="dsh-demo-") as scratch:
+        trials = list(with_progress(run_trials(FAULTS, Path(scratch)), "Running", 2 * len(FAULTS)))
+    alone = {trial.fault: trial for trial in trials if not trial.plugin}
+    helped = {trial.fault: trial for trial in trials if trial.plugin}
+    possible = [fault.name for fault in FAULTS if fault.answer]
+
+    if as_json:
+        print_json(trials)
+    else:
+        rows = ([fault.what, _result(fault, alone[fault.name]), _result(fault, helped[fault.name])] for fault in FAULTS)
+        print_table(rows, ["Failure", "DSH alone", "With the plugin"])
+        before, after = (sum(side[name].finished for name in possible) for side in (alone, helped))
+        say(
+            f"\nOf {len(possible)} tasks that can be finished, DSH finished {before} alone and {after} with the plugin."
+        )
+        say("Times are from the first request to the last.")
+    return all(helped[name].finished for name in possible)
+
+
+def _result(fault: Fault, trial: Trial) -> Cell:
+    word, style = ("finished", "green") if trial.finished else ("failed", "red") if fault.answer else ("stopped", "")
+    return f"{word}: {counted(trial.requests, 'request')}, {trial.seconds:.1f} s", style
+
+
+def serve(port: int, *, open_browser: bool) -> None:
+    # Being terminated cleans up as Ctrl+C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    warn("Starting DSH in a throwaway home ...")
+    try:
+        with tempfile.TemporaryDirectory(prefix="dsh-demo-") as scratch, Provider(lambda _: Answer(MENU)) as provider:
+            for fault in (*FAULTS, SLOW):
+                fault.stage(provider)
+            # The drill lets tools run unasked, which is not for a page that a person may point at a real model.
+            _keep_running(Home(Path(scratch), provider.url, env={"DSH_PERMISSION_MODE": None}), port, open_browser)
+    except KeyboardInterrupt:
+        say("\nThe demo has ended, and its home is deleted.")
+    except RuntimeError as error:
+        raise Problem(f"{error}\nIf the port is taken, choose another with --port.") from error
+
+
+def _keep_running(home: Home, port: int, open_browser: bool) -> None:
+    presses = _enter_presses()
+    with Web(home, port) as web:
+        web.skip_welcome()
+        web.start()
+        say(f"\nOpen {web.url}\n\nSend these prompts, one at a time:\n")
+        print_table([[(fault.prompt, "bold"), fault.what] for fault in (*FAULTS, SLOW)])
+        say(TOUR)
+        if open_browser:
+            webbrowser.open(web.url)
+        _crash_when_asked(web, presses)
+    while True:
+        with Web(home, urlsplit(web.origin).port or 0) as web:
+            say(f"DSH was killed and is back. Reload the page, or open {web.url}")
+            _crash_when_asked(web, presses)
+
+
+def _enter_presses() -> "SimpleQueue[bytes]":
+    """Read on a thread, so that the demo goes on without a terminal, and notices when DSH has gone."""
+    presses: SimpleQueue[bytes] = SimpleQueue()
+
+    def read() -> None:
+        # Unbuffered, since Python cannot exit while a thread holds the lock of its standard input.
+        for line in open(sys.stdin.fileno(), "rb", buffering=0, closefd=False):  # noqa: SIM115
+            presses.put(line)
+
+    threading.Thread(target=read, daemon=True).start()
+    return presses
+
+
+def _crash_when_asked(web: Web, presses: "SimpleQueue[bytes]") -> None:
+    while web.process.poll() is None:
+        try:
+            presses.get(timeout=0.2)
+        except Empty:
+            continue
+        web.process.kill()
+        return
+    raise Problem(f"DSH has exited:\n{web.output}")
