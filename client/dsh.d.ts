@@ -45,9 +45,8 @@ interface FormSnapshot {
   status: 'loading' | 'ready' | 'unavailable';
   /** What applies. */
   value?: Values;
-  /** What would apply without `user`. */
+  /** What would apply without the user's changes. */
   base?: Values;
-  user?: Values;
   writable: boolean;
 }
 

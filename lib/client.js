@@ -333,15 +333,58 @@ function useDraft(saved, save) {
 return { CONTROLS };
 })();
 
+modules['client/card/use-writer.js'] = (() => {
+const { useRef, useState } = require('react');
+const { CARD } = modules['lib/page.js'];
+const { duration } = modules['client/time.js'];
+const { say } = modules['client/words.js'];
+function isCustomised(snapshot, field, value = snapshot.value?.[field.name]) {
+  return value !== undefined && JSON.stringify(value) !== JSON.stringify(snapshot.base?.[field.name] ?? field.default);
+}
+function useWriter(form) {
+  const [latest, setLatest] = useState(({ state: 'idle' }));
+  const serial = useRef(0);
+  async function write(edits, field) {
+    const mine = ++serial.current;
+    setLatest({ state: 'saving', field });
+    const isSaved = await form.mutate(edits).catch(() => false);
+    if (!isSaved || mine === serial.current) setLatest({ state: isSaved ? 'saved' : 'refused', field });
+  }
+  function reset(fields) {
+    const edits = fields.map(({ name }) => ({ op: 'unset', path: [name] }));
+    return write(edits, fields.length === 1 ? fields[0] : undefined);
+  }
+  async function set(field, value) {
+    if (!fits(field, value)) {
+      serial.current++;
+      return setLatest({ state: 'invalid', field });
+    }
+    if (!isCustomised(form.getSnapshot(), field, value)) return reset([field]);
+    return write([{ op: 'set', path: [field.name], value }], field);
+  }
+  const hasFailed = latest.state === 'refused' || latest.state === 'invalid';
+  return { set, reset, hasFailed, field: latest.field, status: describe(latest) };
+}
+function fits({ kind: { min = 0, max, pattern } }, value) {
+  if (max !== undefined) return Number.isInteger(value) && min <= value && value <= max;
+  return !pattern || new RegExp(pattern, 'i').test(value);
+}
+function describe({ state, field }) {
+  if (state !== 'invalid' || !field) return say(CARD[state]);
+  const { type, min = 0, max = 0 } = field.kind;
+  const range = say(CARD.durationRange, { min: duration(min), max: duration(max) });
+  return say(CARD.invalid, { label: say(field.label), expected: type === 'duration' ? range : say(field.expected) });
+}
+return { isCustomised, useWriter };
+})();
+
 modules['client/card/field.js'] = (() => {
 const { createElement: h, useId, useReducer } = require('react');
 const { CARD } = modules['lib/page.js'];
 const { permission } = modules['client/notifications.js'];
 const { say } = modules['client/words.js'];
 const { CONTROLS } = modules['client/card/controls.js'];
-function isCustomised({ user }, { name }) {
-  return user?.[name] !== undefined;
-}
+const { isCustomised } = modules['client/card/use-writer.js'];
 function FieldRow({ field, snapshot, writer }) {
   const id = useId();
   const [, refresh] = useReducer((count) => count + 1, 0);
@@ -394,7 +437,7 @@ function permissionNote(askPermission) {
   if (permission() === 'denied') return h('p', { className: 'rt-problem' }, say(CARD.notificationsBlocked));
   return h('p', { className: 'rt-problem' }, say(CARD.notificationsUnasked), ' ', link(CARD.allow, askPermission));
 }
-return { isCustomised, FieldRow, link };
+return { FieldRow, link };
 })();
 
 modules['client/card/history.js'] = (() => {
@@ -488,48 +531,6 @@ function retrying({ retryFailedRequests, maxRequestRetries, retryForever, outage
 return { summarise };
 })();
 
-modules['client/card/use-writer.js'] = (() => {
-const { useRef, useState } = require('react');
-const { CARD } = modules['lib/page.js'];
-const { duration } = modules['client/time.js'];
-const { say } = modules['client/words.js'];
-function useWriter(form) {
-  const [latest, setLatest] = useState(({ state: 'idle' }));
-  const serial = useRef(0);
-  async function write(edits, field) {
-    const mine = ++serial.current;
-    setLatest({ state: 'saving', field });
-    const isSaved = await form.mutate(edits).catch(() => false);
-    if (!isSaved || mine === serial.current) setLatest({ state: isSaved ? 'saved' : 'refused', field });
-  }
-  function reset(fields) {
-    const edits = fields.map(({ name }) => ({ op: 'unset', path: [name] }));
-    return write(edits, fields.length === 1 ? fields[0] : undefined);
-  }
-  async function set(field, value) {
-    if (!fits(field, value)) {
-      serial.current++;
-      return setLatest({ state: 'invalid', field });
-    }
-    const isDefault = JSON.stringify(value) === JSON.stringify(form.getSnapshot().base?.[field.name]);
-    return isDefault ? reset([field]) : write([{ op: 'set', path: [field.name], value }], field);
-  }
-  const hasFailed = latest.state === 'refused' || latest.state === 'invalid';
-  return { set, reset, hasFailed, field: latest.field, status: describe(latest) };
-}
-function fits({ kind: { min = 0, max, pattern } }, value) {
-  if (max !== undefined) return Number.isInteger(value) && min <= value && value <= max;
-  return !pattern || new RegExp(pattern, 'i').test(value);
-}
-function describe({ state, field }) {
-  if (state !== 'invalid' || !field) return say(CARD[state]);
-  const { type, min = 0, max = 0 } = field.kind;
-  const range = say(CARD.durationRange, { min: duration(min), max: duration(max) });
-  return say(CARD.invalid, { label: say(field.label), expected: type === 'duration' ? range : say(field.expected) });
-}
-return { useWriter };
-})();
-
 modules['client/card/card.js'] = (() => {
 const { Fragment, createElement: h, useEffect, useId, useState } = require('react');
 const { CARD, ENTRY_ID, FIELDS, GROUPS } = modules['lib/page.js'];
@@ -537,10 +538,10 @@ const { icon } = modules['client/icons.js'];
 const { settings } = modules['client/settings.js'];
 const { follow, useStore } = modules['client/store.js'];
 const { say } = modules['client/words.js'];
-const { FieldRow, isCustomised } = modules['client/card/field.js'];
+const { FieldRow } = modules['client/card/field.js'];
 const { History, healthBadge, useHistory } = modules['client/card/history.js'];
 const { summarise } = modules['client/card/summary.js'];
-const { useWriter } = modules['client/card/use-writer.js'];
+const { isCustomised, useWriter } = modules['client/card/use-writer.js'];
 const ALL_FIELDS = FIELDS;
 function Card(props) {
   const { form, useSessions } = props;
@@ -985,12 +986,13 @@ const { useStore } = modules['client/store.js'];
 const { sessionStyle } = modules['client/transcript/session-style.js'];
 const OUR_MESSAGE = `[data-chat-node-key*="input-message${PRODUCER_KIND}:"]`;
 const OUR_COMMAND = '[data-chat-flow-kind="command"]:has(.rt-command:not([data-state="error"]))';
+const COLLAPSED = 'height: 0; margin: 0 !important; overflow: hidden; visibility: hidden;';
 function HiddenRows(props) {
   const { hideContinueRow } = useStore(settings);
   const pieces = useRounds(props)?.joinedPieces ?? [];
   if (!hideContinueRow) return null;
   const rows = [OUR_MESSAGE, OUR_COMMAND, ...pieces.map(pieceRow)];
-  return sessionStyle(props.sessionId, [`& :is(${rows.join(', ')}) { display: none !important; }`]);
+  return sessionStyle(props.sessionId, [`& :is(${rows.join(', ')}) { ${COLLAPSED} }`]);
 }
 function pieceRow([turn, step]) {
   return `[data-chat-node-key$="assistant-step${turn}:${step}"][data-chat-group-part="response"]`;

@@ -5,10 +5,10 @@ import { icon } from '../icons.js';
 import { settings } from '../settings.js';
 import { follow, useStore } from '../store.js';
 import { say } from '../words.js';
-import { FieldRow, isCustomised } from './field.js';
+import { FieldRow } from './field.js';
 import { History, healthBadge, useHistory } from './history.js';
 import { summarise } from './summary.js';
-import { useWriter } from './use-writer.js';
+import { isCustomised, useWriter } from './use-writer.js';
 
 /** @type {Field[]} */
 const ALL_FIELDS = FIELDS;

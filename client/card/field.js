@@ -4,14 +4,7 @@ import { CARD } from '../../lib/page.js';
 import { permission } from '../notifications.js';
 import { say } from '../words.js';
 import { CONTROLS } from './controls.js';
-
-/**
- * @param {FormSnapshot} snapshot
- * @param {Field} field
- */
-export function isCustomised({ user }, { name }) {
-  return user?.[name] !== undefined;
-}
+import { isCustomised } from './use-writer.js';
 
 /** @param {{field: Field, snapshot: FormSnapshot, writer: import('./use-writer.js').Writer}} props */
 export function FieldRow({ field, snapshot, writer }) {

@@ -7,6 +7,16 @@ import { say } from '../words.js';
 /** @typedef {{state: 'idle' | 'saving' | 'saved' | 'refused' | 'invalid', field?: Field}} Write */
 /** @typedef {ReturnType<typeof useWriter>} Writer */
 
+/**
+ * DSH copies a profile's inherited settings into the user's, so being listed there proves nothing.
+ * @param {FormSnapshot} snapshot
+ * @param {Field} field
+ * @param {unknown} value
+ */
+export function isCustomised(snapshot, field, value = snapshot.value?.[field.name]) {
+  return value !== undefined && JSON.stringify(value) !== JSON.stringify(snapshot.base?.[field.name] ?? field.default);
+}
+
 /** @param {ConfigForm} form */
 export function useWriter(form) {
   const [latest, setLatest] = useState(/** @type {Write} */ ({ state: 'idle' }));
@@ -40,8 +50,8 @@ export function useWriter(form) {
       return setLatest({ state: 'invalid', field });
     }
     // Going back to the default by hand leaves nothing in the profile either.
-    const isDefault = JSON.stringify(value) === JSON.stringify(form.getSnapshot().base?.[field.name]);
-    return isDefault ? reset([field]) : write([{ op: 'set', path: [field.name], value }], field);
+    if (!isCustomised(form.getSnapshot(), field, value)) return reset([field]);
+    return write([{ op: 'set', path: [field.name], value }], field);
   }
 
   const hasFailed = latest.state === 'refused' || latest.state === 'invalid';

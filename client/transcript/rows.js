@@ -7,6 +7,8 @@ import { sessionStyle } from './session-style.js';
 
 const OUR_MESSAGE = `[data-chat-node-key*="input-message${PRODUCER_KIND}:"]`;
 const OUR_COMMAND = '[data-chat-flow-kind="command"]:has(.rt-command:not([data-state="error"]))';
+/** Not `display: none`: DSH jumps to a turn, and keeps its place while paging, by where a row is. */
+const COLLAPSED = 'height: 0; margin: 0 !important; overflow: hidden; visibility: hidden;';
 
 /** @param {SessionSeatProps} props */
 export function HiddenRows(props) {
@@ -14,7 +16,7 @@ export function HiddenRows(props) {
   const pieces = useRounds(props)?.joinedPieces ?? [];
   if (!hideContinueRow) return null;
   const rows = [OUR_MESSAGE, OUR_COMMAND, ...pieces.map(pieceRow)];
-  return sessionStyle(props.sessionId, [`& :is(${rows.join(', ')}) { display: none !important; }`]);
+  return sessionStyle(props.sessionId, [`& :is(${rows.join(', ')}) { ${COLLAPSED} }`]);
 }
 
 /** Its text only: a piece's reasoning is not repeated in the joined answer. @param {number[]} piece */
