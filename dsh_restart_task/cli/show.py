@@ -16,6 +16,7 @@ from dsh_restart_task.drill.provider import Provider
 from dsh_restart_task.drill.replies import Answer
 from dsh_restart_task.drill.trial import Trial, run_trials
 from dsh_restart_task.drill.web import Web
+from dsh_restart_task.identity import PACKAGE
 
 MENU = "This provider is scripted. Send one of these prompts:\n\n" + "\n".join(
     f"- `{fault.prompt}`: {fault.what}" for fault in (*FAULTS, SLOW)
@@ -101,7 +102,13 @@ def _enter_presses() -> "SimpleQueue[bytes]":
 
 
 def _crash_when_asked(web: Web, presses: "SimpleQueue[bytes]") -> None:
+    """Meanwhile passes on what the plugin prints, so that a worker in trouble does not look like a failed recovery."""
+    shown = 0
     while web.process.poll() is None:
+        said = [line for line in web.output.splitlines() if line.startswith(f"{PACKAGE}: ")]
+        for line in said[shown:]:
+            warn(line)
+        shown = len(said)
         try:
             presses.get(timeout=0.2)
         except Empty:

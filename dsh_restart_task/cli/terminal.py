@@ -63,11 +63,14 @@ def print_table(rows: Iterable[Sequence[Cell]], headings: Sequence[str] = (), fi
     )
     for heading in headings or [""] * len(rows[0]):
         table.add_column(heading, overflow="fold")
-    table.columns[0].width = first_width
     for row in rows:
         cells = ((cell, "") if isinstance(cell, str) else cell for cell in row)
         table.add_row(*(Text(printable(text), style) for text, style in cells))
-    console = Console(width=None if Console().is_terminal else PIPE_WIDTH)
+    console = Console()
+    if console.is_terminal:
+        table.columns[0].width = first_width
+    else:
+        console.width = PIPE_WIDTH
     with console.capture() as drawn:
         console.print(table)
     print("\n".join(line.rstrip() for line in drawn.get().splitlines()), flush=True)

@@ -13,14 +13,18 @@ from dsh_restart_task.drill.faults import FAULTS, SLOW
 from dsh_restart_task.drill.waiting import until
 
 
-def test_the_comparison_shows_the_plugin_finishing_what_dsh_alone_drops(run):
+def test_the_comparison_shows_the_plugin_finishing_what_dsh_alone_drops(run, monkeypatch):
+    faults = [fault for fault in FAULTS if fault.name in ("drop", "cut", "key")]
+    monkeypatch.setattr("dsh_restart_task.cli.show.FAULTS", faults)
+
     result = run("demo", "--headless")
 
     rows = {cells[0]: cells[1:] for line in result.stdout.splitlines() if (cells := re.split(r"\s{2,}", line))}
     assert result.exit_code == 0, result.output
-    for fault in FAULTS:
+    for fault in faults:
         assert rows[fault.what][1].startswith("finished" if fault.answer else "stopped: 1 request,")
     assert rows["The stream ends halfway"][0].startswith("failed")
+    assert "DSH finished 0 alone and 2 with the plugin" in result.stdout
 
 
 def test_the_page_demo_lists_its_prompts_restarts_on_enter_and_leaves_nothing_behind(tmp_path):

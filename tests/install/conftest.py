@@ -15,6 +15,8 @@ from tests.install.steps import call
 def home(provider, tmp_path):
     """Nothing is prepared: no profile, and no interpreter."""
     env = {PYTHON_VARIABLE: None, "PATH": PATH, "npm_config_store_dir": str(tmp_path / "pnpm-store")}
+    # As for a user, a new environment compiles its modules once and not for every command.
+    env["PYTHONDONTWRITEBYTECODE"] = None
     return Home(tmp_path, provider.url, plugin=None, env=env)
 
 
