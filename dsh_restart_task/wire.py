@@ -5,7 +5,7 @@ from collections.abc import Callable
 from enum import Enum
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, TypeVar, Union, get_args, get_origin, get_type_hints
 
 T = TypeVar("T")
 
@@ -36,7 +36,7 @@ def decode(kind: type[T], value: object) -> T:
 
 @cache
 def _decoder(kind: Any) -> Callable[[Any], Any]:
-    if get_origin(kind) is UnionType:
+    if get_origin(kind) in (UnionType, Union):
         (present,) = set(get_args(kind)) - {NoneType}
         return _decoder(present)
     if get_origin(kind) is tuple:

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from typing import Optional
 
 import pytest
 from hypothesis import given, settings
@@ -97,6 +98,10 @@ def test_a_cancelled_wait_is_gone(worker):
     assert [wait["sessionId"] for wait in state["waits"]] == ["s"]
     worker.write(b'{"cancel": 1}')
     assert worker.call("state", {"after": state["revision"]})["result"]["waits"] == []
+
+
+def test_an_optional_parameter_decodes_as_python_3_10_reports_it():
+    assert decode(Optional[str], "text") == "text"  # noqa: UP045
 
 
 def test_facts_survive_the_wire():
