@@ -159,7 +159,7 @@ RULES = (
          says(wording.THROTTLE) | ((status(429) | code("RATE_LIMIT")) & ~ASKS_FOR_MONEY),
          Text("The provider is limiting the rate of requests.", "请求被服务商限流。"),
          _SLOW_DOWN, backs_off=True),
-    Rule("overload", OUTAGE, says(wording.OVERLOAD),
+    Rule("overload", OUTAGE, says(wording.OVERLOAD) & ~(status(400) & says(wording.UPSTREAM)),
          Text("The provider is overloaded or unavailable.", "服务商繁忙或暂时不可用。"), _WAIT),
 
     # The text names no cause, which leaves the status and the code.

@@ -106,6 +106,7 @@ SHORT_WINDOW = Pattern(
 LONG_WINDOW = Pattern(
     rf"(?:daily|weekly|monthly) (?:\w+ ){{1,4}}{_SPENT}",
     rf"{_SPENT}\w* (?:your |the )?(?:daily|weekly|monthly)",
+    r"(?:hour|week|month) allocated quota",
     rf"[今当本][日天周月]{_ZH_GAP}{_ZH_SPENT}",
 )
 
@@ -116,7 +117,7 @@ SPENT_QUOTA = Pattern(
     r"(?:daily|weekly|monthly|hourly|\d ?(?:hour|day|h)\b|spend(?:ing)?|billing|plan|usage|credit|key)"
     r"\W? (?:\S+ ){0,2}(?<!rate )(?:limit|cap)\b",
     r"per (?:day|week|month)|\b[rt]pd\b|hit your limit|out of tokens|billing (?:cycle|period)",
-    r"set limit exceeded|inference limit",
+    r"set limit exceeded|inference limit|extra usage is required",
     rf"(?:额度|配额|限额|用量|套餐|资源包){_ZH_GAP}{_ZH_SPENT}|(?:超[出过]|达到|已达){_ZH_GAP}(?:额度|配额|限额)",
     rf"(?:[今当本每][日天周月]|小时){_ZH_GAP}{_ZH_SPENT}|使用上限|消费上限|次数已?(?:用完|用尽|不足)",
 )
