@@ -5,7 +5,8 @@
 import { ATTENDED_ENDINGS, OVERTAKEN, UNAVAILABLE } from '../lib/contract.js';
 import { describeLastReply, describeSession, isArchived, isFromHuman, modeOf } from './facts.js';
 import { notice, withdrawOurs } from './messages.js';
-import { awaitsItsPrompt } from './prompts.js';
+import { amendNote, readNote } from './notes.js';
+import { putBackUnlogged } from './prompts.js';
 import { isAmong, roundsOf } from './rounds.js';
 
 const CANCELLED = { kind: 'user' };
@@ -15,7 +16,7 @@ const OVERTAKEN_RESULT = { ok: false, reason: OVERTAKEN };
  * @typedef {'ended' | 'opened' | 'boot' | 'by-hand'} Occasion
  * @typedef {{ok: boolean, reason: Wording, summary?: string}} Result
  * @typedef {{subagents?: string[], onDecided?: () => void}} Options
- * @typedef {{occasion: Occasion, stop: AbortController, done: Promise<Result>}} Visit
+ * @typedef {{occasion: Occasion, stop: AbortController, hurry: AbortController, done: Promise<Result>}} Visit
  */
 
 export class Continuations {
@@ -34,15 +35,14 @@ export class Continuations {
     ctx.on('agent/status', ({ agent, status }) => {
       if (status !== 'idle' || agent.status !== 'idle') return;
       withdrawOurs(agent);
-      const { ending } = roundsOf(ctx, agent).view;
-      if (isAmong(ending, ATTENDED_ENDINGS)) void this.attend(agent, 'ended');
-      // A crash before DSH's next write would make a stopped turn look interrupted.
-      else if (ending?.abortedBy === 'user') ctx.sessions.flush(agent.session).catch((error) => ctx.logger.warn(error));
+      if (isAmong(roundsOf(ctx, agent).view.ending, ATTENDED_ENDINGS)) void this.attend(agent, 'ended');
     });
     ctx.on('agent/inbox/inserted', ({ agent, message }) => {
       const visit = this.#visits.get(agent.id);
       if (visit && (isFromHuman(message) || agent.inbox.nextTurn.at(-1)?.id === message.id)) visit.stop.abort();
     });
+    // What a continuation waits for at length is a limit, and another model does not share that.
+    ctx.on('session/event', ({ id }, { type }) => type === 'model/selection' && this.#visits.get(id)?.hurry.abort());
   }
 
   /** @param {string} sessionId */
@@ -59,13 +59,21 @@ export class Continuations {
   }
 
   /**
-   * Ask the worker about a session, and do as it says.
+   * Ask the worker about a session, and do as it says. It never rejects, since DSH dies of an unheard rejection.
    * @param {Agent} agent
    * @param {Occasion} occasion
    * @param {Options} options
    * @returns {Promise<Result>}
    */
-  async attend(agent, occasion, options = {}) {
+  attend(agent, occasion, options = {}) {
+    return this.#awaitTurn(agent, occasion, options).catch((error) => {
+      this.#ctx.logger.warn(error);
+      return outcome(undefined);
+    });
+  }
+
+  /** @type {(agent: Agent, occasion: Occasion, options: Options) => Promise<Result>} */
+  async #awaitTurn(agent, occasion, options) {
     for (let earlier; (earlier = this.#visits.get(agent.id)); await earlier.done) {
       if (occasion === 'ended' || occasion === 'opened') return OVERTAKEN_RESULT;
       if (earlier.occasion !== 'by-hand') earlier.stop.abort();
@@ -89,16 +97,13 @@ export class Continuations {
    * @returns {Visit | undefined} nothing if the agent is not free
    */
   #claim(agent, occasion, options) {
-    const stop = new AbortController();
-    const work = (/** @type {AbortSignal} */ signal) =>
-      this.#visit(agent, occasion, options, AbortSignal.any([signal, stop.signal]))
-        .catch((error) => {
-          this.#ctx.logger.warn(error);
-          return outcome(undefined);
-        })
-        .finally(() => this.#visits.delete(agent.id));
+    const [stop, hurry] = [new AbortController(), new AbortController()];
+    const work = (/** @type {AbortSignal} */ signal) => {
+      const visiting = this.#visit(agent, occasion, options, AbortSignal.any([signal, stop.signal]), hurry.signal);
+      return visiting.finally(() => this.#visits.delete(agent.id));
+    };
     try {
-      this.#visits.set(agent.id, { occasion, stop, done: agent.runMaintenance(work) });
+      this.#visits.set(agent.id, { occasion, stop, hurry, done: agent.runMaintenance(work) });
     } catch {
       return undefined; // The only way to learn whether an agent is free is to try.
     }
@@ -110,17 +115,20 @@ export class Continuations {
    * @param {Occasion} occasion
    * @param {Options} options
    * @param {AbortSignal} signal
+   * @param {AbortSignal} hurried
    * @returns {Promise<Result>}
    */
-  async #visit(agent, occasion, { subagents, onDecided }, signal) {
+  async #visit(agent, occasion, { subagents, onDecided }, signal, hurried) {
     const { turn, ending } = roundsOf(this.#ctx, agent).view;
     const answer = await this.#ask(agent, { occasion, interruptedSubagents: subagents }, signal);
     onDecided?.();
-    const isDue = !answer?.ticket || (await this.#worker.hold('wait', { ticket: answer.ticket }, signal));
+    const ticket = answer?.ticket;
+    const isDue = !ticket || (await this.#worker.hold('wait', { ticket }, AbortSignal.any([signal, hurried])));
     if (signal.reason?.kind === CANCELLED.kind) {
-      void this.#worker.ask('continuationCancelled', { sessionId: agent.id, turn });
+      amendNote(this.#ctx, agent, { isStopped: true });
+      this.#worker.tell('continuationCancelled', { sessionId: agent.id, turn });
     }
-    if (signal.aborted || !isDue) return OVERTAKEN_RESULT;
+    if (signal.aborted || !(isDue || hurried.aborted)) return OVERTAKEN_RESULT;
     if (answer?.decision.action !== 'continue') return outcome(answer);
     if (isArchived(this.#ctx, agent.id)) return OVERTAKEN_RESULT;
 
@@ -138,7 +146,14 @@ export class Continuations {
    */
   #ask(agent, facts, signal) {
     const { ending } = roundsOf(this.#ctx, agent).view;
-    const idle = { session: describeSession(this.#ctx, agent), ending, ...describeLastReply(agent), ...facts };
+    const isSettled = readNote(this.#ctx, agent).isStopped;
+    const idle = {
+      session: describeSession(this.#ctx, agent),
+      ending,
+      isSettled,
+      ...describeLastReply(agent),
+      ...facts,
+    };
     return this.#worker.ask('idle', { idle }, signal);
   }
 
@@ -149,7 +164,7 @@ export class Continuations {
   #send(agent, message) {
     const { inbox } = agent;
     withdrawOurs(agent);
-    const needsMessage = !awaitsItsPrompt(agent);
+    const needsMessage = !putBackUnlogged(agent);
     // A goal opens its own turn, in which alone the model may complete it, so our message rides along.
     if (this.#rearmGoal(agent) && !inbox.hasPending && modeOf(this.#ctx) === 'interactive') {
       agent.inject(message);

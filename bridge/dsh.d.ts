@@ -94,7 +94,10 @@ interface HostEvents {
   'agent/assistant-stream'(payload: { agent: Agent; frame: StreamFrame }): unknown;
   'agent/created'(payload: { agent: Agent; source: string }): void;
   'agent/inbox/inserted'(payload: { agent: Agent; message: Message }): unknown;
-  'agent/request'(payload: { agent: Agent; turn: number; step: number }, next: () => Promise<ModelSelection>): unknown;
+  'agent/request'(
+    payload: { agent: Agent; turn: number; step: number; signal: AbortSignal },
+    next: () => Promise<ModelSelection>,
+  ): unknown;
   'agent/request-error'(payload: RequestErrorPayload, next: () => Promise<{ kind: string } | undefined>): unknown;
   'agent/status'(payload: { agent: Agent; status: Agent['status'] }): unknown;
   'llm/stream'(options: { sessionId: string; signal: AbortSignal }, next: () => AsyncIterable<Chunk>): unknown;

@@ -5,11 +5,11 @@ import { registerCommand } from './command.js';
 import { Config, currentValues } from './config.js';
 import { Continuations } from './continuations.js';
 import { joinCutReplies } from './pieces.js';
-import { keepPrompts } from './prompts.js';
 import { resumeAfterRestart } from './restart.js';
 import { Retries } from './retries.js';
 import { rounds } from './rounds.js';
 import { serveRoute } from './route.js';
+import { outliveShutdown } from './shutdown.js';
 import { Worker } from './worker.js';
 
 export { Config };
@@ -43,7 +43,7 @@ export function apply(ctx, config) {
   ctx.inject(['settings'], (scope) => scope.effect(() => scope.settings.configure({ auto: false }, ctx.fiber)));
   const loadedAt = Date.now() / 1000;
   ctx.inject(['sessionController', 'connection'], (web) => {
-    keepPrompts(web, continuations);
+    outliveShutdown(web, continuations);
     const leftBroken = resumeAfterRestart(web, worker, continuations, loadedAt);
     serveRoute(web, { worker, retries, continuations, leftBroken });
   });

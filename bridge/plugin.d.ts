@@ -6,6 +6,12 @@ interface Wording {
   zh: string;
 }
 
+/** A message, and the queue that it belongs in. */
+interface Input {
+  target: 'next-turn' | 'next-step';
+  message: Message;
+}
+
 interface Failure {
   code: string;
   message: string;
@@ -44,6 +50,8 @@ interface Rounds {
   resumes: number;
   humanInputs: number;
   trigger: string | null;
+  /** The latest continuation, from when it is queued. */
+  sent: { id: string; trigger: string | null } | null;
   hasOutput: boolean;
   /** The open step's latest failed request. */
   failure: Failure | null;
@@ -71,6 +79,7 @@ interface Answer {
   summary: string;
   ticket: object | null;
   maySendEarly: boolean;
+  awaitsReset: boolean;
 }
 
 interface Health {

@@ -36,11 +36,12 @@ export function resumeAfterRestart(ctx, worker, continuations, loadedAt) {
     if (!found.agent) throw found.error;
     const { agent } = found;
     // The answer is due with the decision, since the wait that follows it may last for hours.
-    await new Promise((onDecided) => {
-      void continuations
-        .attend(agent, 'boot', { subagents, onDecided: () => onDecided(null) })
-        .finally(() => onDecided(null));
-    });
+    /** @type {PromiseWithResolvers<void>} */
+    const decided = Promise.withResolvers();
+    await Promise.race([
+      decided.promise,
+      continuations.attend(agent, 'boot', { subagents, onDecided: decided.resolve }),
+    ]);
     return 'attended';
   });
 
@@ -52,12 +53,18 @@ export function resumeAfterRestart(ctx, worker, continuations, loadedAt) {
     );
   }
 
+  /** However late the first worker comes, the scan is owed. After it, only the held sessions are asked about. */
   async function boot() {
-    // However long the first worker takes to arrive, the scan is owed. Once it has answered, none is.
-    while (!unloaded.signal.aborted) {
-      if (worker.health.state !== 'ready') await worker.changed(unloaded.signal);
-      else if ((await worker.hold('boot', { startedAt, loadedAt }, unloaded.signal)) !== undefined) return;
-      else if (worker.health.state === 'ready') return;
+    /** @type {string[] | undefined} */
+    let held;
+    while (held?.length !== 0 && !unloaded.signal.aborted) {
+      if (worker.health.state !== 'ready') {
+        await worker.changed(unloaded.signal);
+        continue;
+      }
+      const stillHeld = await worker.hold('boot', { startedAt, loadedAt, held }, unloaded.signal);
+      // A worker that is still there has failed at it, and has said why.
+      held = stillHeld ?? (worker.health.state === 'ready' ? [] : held);
     }
   }
   void boot();

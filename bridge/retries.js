@@ -79,6 +79,7 @@ export class Retries {
         return theirs;
       }
     }
+    if (answer.awaitsReset) this.#worker.tell('waitingForReset', { sessionId: agent.id, turn, failure });
     const ended = await this.#wait(agent, error.route, answer, signal);
     if (signal.aborted) return undefined;
     if (ended === 'by-human') return this.#retryWithHumanInput(agent, step);

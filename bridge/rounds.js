@@ -16,6 +16,7 @@ export const rounds = {
     resumes: 0,
     humanInputs: 0,
     trigger: null,
+    sent: null,
     hasOutput: false,
     failure: null,
     isHumanTurn: false,
@@ -65,7 +66,8 @@ const FOLDS = {
   'turn/start': (state, { data }) => ({
     ...show(state, { turn: data.turn, ending: null }),
     step: 0,
-    trigger: null,
+    trigger: state.sent?.trigger ?? null,
+    sent: state.sent && { ...state.sent, trigger: null },
     hasOutput: false,
     failure: null,
     isHumanTurn: false,
@@ -74,21 +76,31 @@ const FOLDS = {
 
   'step/start': (state, { data }) => ({ ...state, step: data.step }),
 
-  'user/message'(state, { data: { source } }) {
-    const { turn, ownTurns } = state.view;
-    if (source.kind === 'user') {
-      // A break disarms a goal, and a human who prompts after one has taken over.
-      const isGoalDriven = state.isGoalDriven && !(state.followsBreak && state.trigger === null);
-      return { ...state, streak: 0, resumes: 0, humanInputs: state.humanInputs + 1, isHumanTurn: true, isGoalDriven };
-    }
-    if (source.kind !== PRODUCER_KIND || source.trigger === TRIGGERS.PIECE) return undefined;
-    const isAutomatic = AUTOMATIC_TRIGGERS.includes(source.trigger);
+  // A continuation counts from when it is queued, since its turn may well fail before logging it.
+  'agent/inbox/spliced'(state, { data: { inserted } }) {
+    const message = inserted.find(isContinuation);
+    if (!message || message.id === state.sent?.id) return undefined;
+    const { trigger } = message.source;
+    const isAutomatic = AUTOMATIC_TRIGGERS.includes(trigger);
     return {
-      ...(state.isHumanTurn ? state : show(state, { ownTurns: [...ownTurns, turn] })),
-      trigger: source.trigger,
+      ...state,
+      sent: { id: message.id, trigger },
       streak: isAutomatic ? state.streak + 1 : 0,
-      resumes: isAutomatic ? state.resumes + Number(source.trigger === TRIGGERS.RESUME) : 0,
+      resumes: isAutomatic ? state.resumes + Number(trigger === TRIGGERS.RESUME) : 0,
     };
+  },
+
+  'user/message'(state, { data }) {
+    if (isContinuation(data)) {
+      const { turn, ownTurns } = state.view;
+      const opened = state.isHumanTurn ? state : show(state, { ownTurns: [...ownTurns, turn] });
+      return { ...opened, followsBreak: false };
+    }
+    if (data.source.kind !== 'user') return undefined;
+    // A break disarms a goal, and a human who prompts after one has taken over.
+    const isGoalDriven = state.isGoalDriven && !(state.followsBreak && state.trigger === null);
+    const humanInputs = state.humanInputs + 1;
+    return { ...state, streak: 0, resumes: 0, trigger: null, humanInputs, isHumanTurn: true, isGoalDriven };
   },
 
   'assistant/attempt'(state, { data: { stream }, time }) {
@@ -132,6 +144,11 @@ const FOLDS = {
   'session/end-seed': (state, { data }) =>
     data.inherited ? { ...show(state, { ending: null }), streak: 0, resumes: 0, isGoalDriven: false } : undefined,
 };
+
+/** @param {Message} message */
+function isContinuation({ source }) {
+  return source.kind === PRODUCER_KIND && source.trigger !== TRIGGERS.PIECE;
+}
 
 /** @param {Block} block */
 export function isOutput(block) {

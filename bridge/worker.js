@@ -119,8 +119,10 @@ export class Worker {
       }
       this.#complain(trouble);
       if (wasReady) this.#expect(START_PATIENCE_MS);
-      // Looking for Python or downloading again is only worth it after a while.
-      if (trouble.kind === 'no-python' || trouble.kind === 'no-network') failures = Math.max(failures, 9);
+      // On a Mac without Python, each further look would open Apple's offer to install it.
+      if (trouble.kind === 'no-python') return;
+      // Downloading again is only worth it after a while.
+      if (trouble.kind === 'no-network') failures = Math.max(failures, 9);
       const backoffMs = failures && Math.min(FIRST_BACKOFF_MS * 2 ** (failures - 1), MAX_BACKOFF_MS);
       await sleep(backoffMs, undefined, { signal, ref: false }).catch(() => 'closed');
       if (signal.aborted) return;

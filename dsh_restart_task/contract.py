@@ -7,7 +7,7 @@ from typing import Any
 from dsh_restart_task import identity, troubles
 from dsh_restart_task.events import Trigger
 from dsh_restart_task.host import build_env
-from dsh_restart_task.logs.home import SHUTDOWN_NOTES
+from dsh_restart_task.logs.home import NOTES_FOLDER
 from dsh_restart_task.logs.summary import AUTOMATIC
 from dsh_restart_task.policy.breaks import BREAKS, Break
 from dsh_restart_task.settings import TABLE
@@ -42,7 +42,7 @@ def host_constants() -> dict[str, Any]:
         "BROKEN_ENDINGS": endings(*Break),
         "ATTENDED_ENDINGS": endings(*ATTENDED),
         "INTERRUPTED_ENDINGS": endings(Break.INTERRUPTED),
-        "SHUTDOWN_NOTES": SHUTDOWN_NOTES,
+        "NOTES_FOLDER": NOTES_FOLDER,
         "ENVIRONMENT_NAME": environment_name(),
         "DOWNLOAD_FAILED": build_env.DOWNLOAD_FAILED,
         "TROUBLES": troubles.TROUBLES,

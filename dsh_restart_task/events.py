@@ -73,7 +73,7 @@ class RequestError:
     dsh_always_retries: bool = False
 
     # The worker adds what a pure decision cannot find out for itself.
-    #: A clock that stands still while the machine sleeps.
+    #: A clock that, except on Windows, stands still while the machine sleeps.
     now: float = 0
     #: A random number from 0 to 1.
     jitter: float = 0
@@ -150,8 +150,7 @@ class Idle:
     unknown_calls: tuple[ToolCall, ...] = ()
     #: Subagents of this session that a restart interrupted.
     interrupted_subagents: tuple[str, ...] = ()
-
-    # Added by the worker.
-    now: float = 0
     #: This break is closed for good, for instance because the human cancelled its continuation.
     is_settled: bool = False
+    #: Added by the worker.
+    now: float = 0

@@ -57,8 +57,8 @@ class Settings:
         Text("After one quick retry. 0 turns retrying off.", "不含首次快速重试。0 表示不重试。"))] = 3
     retry_forever: Annotated[bool, About("retry", Switch(),
         Text("Never give up", "永不放弃"),
-        Text("Lift the count and the time. Permanent failures are still not retried.",
-             "不限次数和时长。永久性错误仍不会重试。"))] = False
+        Text("Lift the count and the time, in scripts too. Permanent failures are still not retried.",
+             "不限次数和时长，脚本中也是如此。永久性错误仍不会重试。"))] = False
     retry_base_delay_ms: Annotated[int, About("retry", Duration(MINUTE),
         Text("First retry delay", "首次重试间隔"),
         Text("Doubles with each retry, up to a minute.", "每次重试翻倍，最长一分钟。"))] = 2 * SECOND

@@ -108,7 +108,8 @@ def _worker(profile: Profile) -> str:
         raise Problem(f"It belongs to release {hello['version']}. {_python_cure(profile)}")
     if hello["warnings"]:
         raise Problem("\n".join(f"It {each}. Repair or uninstall that package." for each in hello["warnings"]))
-    return f"Answers, on Python {hello['python']['version']}."
+    extensions = f" Extensions: {', '.join(hello['extensions'])}." if hello["extensions"] else ""
+    return f"Answers, on Python {hello['python']['version']}.{extensions}"
 
 
 def _python_cure(profile: Profile) -> str:

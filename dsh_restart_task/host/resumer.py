@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Container
+from contextlib import suppress
 
 from dsh_restart_task.decisions import Continue, Leave
 from dsh_restart_task.host.desk import Desk
@@ -19,6 +20,8 @@ log = logging.getLogger(__name__)
 REPORTED = -1
 #: Lets the sessions resumed so far send their requests before a large log stalls DSH.
 BREATHER_S = 1
+#: A note waits this long for a log that is not there, since another profile may keep its logs elsewhere.
+ORPHAN_NOTE_S = 7 * 24 * 3600
 UNREADABLE = Text("The session's log cannot be read: {why}.", "无法读取该会话的日志（{why}）。")
 
 
@@ -27,19 +30,21 @@ class Resumer:
         self._desk = desk
         self._host = host
 
-    async def boot(self, started_at: float, loaded_at: float) -> None:
-        """The bridge asks this once per process. It returns when no session is left to wait for."""
-        if not is_starting_up(loaded_at - started_at, self._desk.settings):
-            return
+    async def boot(self, started_at: float, loaded_at: float, held: tuple[str, ...] = ()) -> list[str]:
+        """Returns the sessions that another process holds. The bridge then asks again, about those alone."""
+        if held:
+            await asyncio.sleep(self._desk.settings.poll_interval_ms / 1000)
+        if not is_starting_up((time.time() if held else loaded_at) - started_at, self._desk.settings):
+            return []
+        if held:
+            return await self._act_on(await self._survey(of=held))
+
         survey = await self._survey()
         broken = [finding.summary.session.id for finding in survey.findings if finding.broken]
         self._host.notify("foundBroken", session_ids=broken)
-        held = await self._act_on(survey)
-        while held:
-            await asyncio.sleep(self._desk.settings.poll_interval_ms / 1000)
-            if not is_starting_up(time.time() - started_at, self._desk.settings):
-                return
-            held = await self._act_on(await self._survey(of=held))
+        still_held = await self._act_on(survey)
+        await asyncio.to_thread(self._drop_orphaned_notes)
+        return still_held
 
     async def _survey(self, of: Container[str] | None = None) -> Survey:
         desk, now = self._desk, time.time()
@@ -51,9 +56,8 @@ class Resumer:
                 self._report_unreadable(path.parent.name, why)
         return survey
 
-    async def _act_on(self, survey: Survey) -> set[str]:
-        """Returns the sessions that another process holds, with their subagents."""
-        held: set[str] = set()
+    async def _act_on(self, survey: Survey) -> list[str]:
+        held: list[str] = []
         revived_any = False
         for finding in survey.findings:
             if isinstance(finding.decision, Continue):
@@ -61,7 +65,7 @@ class Resumer:
                     await asyncio.sleep(BREATHER_S)
                 revived_any = True
                 if await self._is_held_else_revive(finding):
-                    held |= {finding.summary.session.id, *finding.subagents}
+                    held += [finding.summary.session.id, *finding.subagents]
             elif finding.is_stale or finding.decision.gives_up:
                 self._leave_for_good(finding, finding.decision)
         return held
@@ -69,29 +73,29 @@ class Resumer:
     async def _is_held_else_revive(self, finding: Finding) -> bool:
         session_id = finding.summary.session.id
         try:
-            answer = await self._host.call("revive", session_id=session_id, subagents=list(finding.subagents))
+            answer = await self._host.call("revive", session_id=session_id, subagents=finding.subagents)
         except HostError as error:
             if (session_id, REPORTED) not in (await self._desk.archivist.memory()).settled:
                 log.warning("DSH could not open the session %r: %r", session_id, str(error))
                 self._report_unreadable(session_id, "DSH refuses it")
             return False
-        if answer == "held":
-            return True
-        self._settle_subagents(finding)
-        return False
+        return bool(answer == "held")
 
     def _leave_for_good(self, finding: Finding, decision: Leave) -> None:
         session_id, ending = finding.summary.session.id, finding.summary.ending
         turn = ending.turn if ending else 0
         outcome = Outcome.GAVE_UP if decision.gives_up else Outcome.LEFT
         self._desk.record(outcome, decision.reason, session_id, turn)
-        self._settle_subagents(finding)
-        if finding.broken:
-            self._desk.archivist.settle(session_id, turn)
+        self._desk.archivist.settle(session_id, turn)
 
-    def _settle_subagents(self, finding: Finding) -> None:
-        for session_id, turn in finding.subagents.items():
-            self._desk.archivist.settle(session_id, turn)
+    def _drop_orphaned_notes(self) -> None:
+        """A note can hold prompts, which should not outlive their session."""
+        notes = {session_id: note.path for (session_id, _), note in self._desk.home.notes().items()}
+        stored = {path.parent.name for path, _ in self._desk.home.logs(of=notes)} if notes else set()
+        for session_id in notes.keys() - stored:
+            with suppress(OSError):
+                if time.time() - notes[session_id].stat().st_mtime > ORPHAN_NOTE_S:
+                    notes[session_id].unlink()
 
     def _report_unreadable(self, session_id: str, why: str) -> None:
         log.warning("left the session %r alone, because its log cannot be read: %s.", session_id, why)

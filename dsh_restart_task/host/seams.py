@@ -30,6 +30,8 @@ class Answer:
     #: If the wait is called off after other listeners have had the failure, DSH's own retry can get only
     #: the next one. This says whether to send the request that would bring it.
     may_send_early: bool = False
+    #: The wait is one to tell the journal about, unless another listener takes the failure first.
+    awaits_reset: bool = False
 
 
 class Seams:
@@ -50,25 +52,19 @@ class Seams:
         decision = desk.plugins.hook.agent_request_error(error=error, verdict=verdict, settings=desk.settings)
         if not isinstance(decision, Retry):
             return _answer(error.session, decision)
-        if decision.pause.delay_s >= retry.LONG_WAIT_S and verdict.failure_class is FailureClass.LIMIT:
-            desk.record(
-                Outcome.WAITING_FOR_RESET,
-                verdict.reason,
-                error.session.id,
-                error.turn,
-                error.failure,
-                verdict,
-            )
         ticket = self._ticket(error.session, decision.reason, decision.pause, verdict, error.route)
-        answer = _answer(error.session, decision, ticket)
-        return replace(answer, may_send_early=verdict.failure_class is not FailureClass.LIMIT)
+        is_limit = verdict.failure_class is FailureClass.LIMIT
+        awaits_reset = is_limit and decision.pause.delay_s >= retry.LONG_WAIT_S
+        return replace(_answer(error.session, decision, ticket), may_send_early=not is_limit, awaits_reset=awaits_reset)
 
     def route_answered(self, route: str) -> None:
         self._desk.waits.wake(route)
 
+    def waiting_for_reset(self, session_id: str, turn: int, failure: Failure) -> None:
+        self._record_failure(Outcome.WAITING_FOR_RESET, session_id, turn, failure)
+
     def request_recovered(self, session_id: str, turn: int, failure: Failure) -> None:
-        verdict = self._desk.plugins.judge(failure, self._desk.settings)
-        self._desk.record(Outcome.RECOVERED, verdict.reason, session_id, turn, failure, verdict)
+        self._record_failure(Outcome.RECOVERED, session_id, turn, failure)
 
     def short_reply(self, reply: ShortReply) -> Answer:
         desk = self._desk
@@ -82,9 +78,10 @@ class Seams:
     async def idle(self, idle: Idle) -> Answer:
         desk, session = self._desk, idle.session
         turn, failure = (idle.ending.turn, idle.ending.failure) if idle.ending else (0, None)
-        # A turn that has only just ended cannot have been settled, so it never waits for the journal.
-        is_settled = idle.occasion is Occasion.OPENED and (session.id, turn) in (await desk.archivist.memory()).settled
-        idle = replace(idle, now=time.time(), is_settled=is_settled)
+        # The survey has consulted the journal already, and a turn that has only just ended cannot be in it.
+        if idle.occasion is Occasion.OPENED and (session.id, turn) in (await desk.archivist.memory()).settled:
+            idle = replace(idle, is_settled=True)
+        idle = replace(idle, now=time.time())
         verdict = desk.plugins.judge_ending(idle, desk.settings)
         decision = desk.plugins.decide_idle(idle, verdict, desk.settings)
         if isinstance(decision, Continue):
@@ -107,13 +104,15 @@ class Seams:
         outcome = Outcome.RESUMED if trigger is Trigger.RESUME else Outcome.CONTINUED
         self._desk.record(outcome, reason, session_id, turn, failure, verdict)
 
-    async def continuation_cancelled(self, session_id: str, turn: int) -> None:
-        self._desk.archivist.settle(session_id, turn)
+    def continuation_cancelled(self, session_id: str, turn: int) -> None:
         self._desk.record(Outcome.LEFT, CANCELLED, session_id, turn)
-        await self._desk.archivist.flush()
 
     async def wait(self, ticket: Ticket) -> bool:
         return not self._desk.settings.paused and await self._desk.waits.wait(ticket)
+
+    def _record_failure(self, outcome: Outcome, session_id: str, turn: int, failure: Failure) -> None:
+        verdict = self._desk.plugins.judge(failure, self._desk.settings)
+        self._desk.record(outcome, verdict.reason, session_id, turn, failure, verdict)
 
     def _ticket(self, session: Session, reason: Text, pause: Pause, verdict: Verdict | None, route: str = "") -> Ticket:
         return Ticket(

@@ -12,7 +12,7 @@ from dsh_restart_task.host.plugins import Plugins
 from dsh_restart_task.journal import Memory
 from dsh_restart_task.logs.home import DshHome
 from dsh_restart_task.logs.lines import UnreadableLogError
-from dsh_restart_task.logs.summary import FORMAT, Summary, summarise
+from dsh_restart_task.logs.summary import FORMAT, Summary, has_moved_on, summarise
 from dsh_restart_task.policy.breaks import Break, break_of
 from dsh_restart_task.policy.restart import Leftover, resume_order, why_stale
 from dsh_restart_task.settings import Settings
@@ -29,8 +29,8 @@ class Finding:
     decision: Continue | Leave
     #: The work would have been resumed, had it not been stale or abandoned.
     is_stale: bool
-    #: The interrupted turn of each of its subagents.
-    subagents: dict[str, int]
+    #: Those of its subagents that were interrupted, and that it has not been told about.
+    subagents: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Surveyor:
         self._memory = memory
         self._now = now
         self._archived = home.archived()
-        self._ctrl_c_times = home.ctrl_c_times()
+        self._notes = home.notes()
         self._unreadable: dict[Path, str] = {}
 
     def survey(self, logs: Iterable[tuple[Path, int]]) -> Survey:
@@ -61,14 +61,17 @@ class Surveyor:
             broken = break_of(summary.ending) if summary else None
             if summary and broken and summary.parent_id is None:
                 roots[summary.session.id] = summary
-            elif summary and summary.parent_id and broken is Break.INTERRUPTED and not self._is_settled(summary):
+            elif summary and summary.parent_id and broken is Break.INTERRUPTED:
                 children[summary.parent_id].append(summary)
 
         # A parent that finished its own turn may have been quiet for longer than the look-back period.
-        if parent_ids := children.keys() - roots.keys():
-            for log, version in self._home.logs(of=parent_ids):
-                if (summary := self._read(log, version)) and summary.parent_id is None:
-                    roots[summary.session.id] = summary
+        for log, version in self._home.logs(of=set(children)) if children else ():
+            if (parent := self._read(log, version)) and parent.parent_id is None:
+                # Whatever the parent has been told since, by the plugin or by the human, supersedes the news.
+                news = [c for c in children[parent.session.id] if c.ending and not has_moved_on(log, c.ending.at)]
+                children[parent.session.id] = news
+                if news:
+                    roots[parent.session.id] = parent
 
         findings = [self._judge(summary, children[session_id]) for session_id, summary in roots.items()]
         findings.sort(key=lambda finding: resume_order(finding.summary.log_bytes, finding.broke_at))
@@ -97,10 +100,11 @@ class Surveyor:
         )
         verdict = self._plugins.judge_ending(idle, self._settings)
         decision = self._plugins.decide_idle(idle, verdict, self._settings)
+        notes = [self._notes[key] for key in breaks if key in self._notes]
         leftover = Leftover(
             broke_at=max(breaks.values()),
             folder_exists=Path(summary.folder).is_dir(),
-            ctrl_c_at=max((self._ctrl_c_times[key] for key in breaks.keys() & self._ctrl_c_times), default=None),
+            ctrl_c_at=max((note.ctrl_c_at for note in notes if note.ctrl_c_at), default=None),
             first_run_at=self._memory.first_run_at,
         )
         stale = why_stale(leftover, self._settings, self._now) if isinstance(decision, Continue) else None
@@ -111,8 +115,9 @@ class Surveyor:
             verdict=verdict,
             decision=stale or decision,
             is_stale=stale is not None,
-            subagents={child.session.id: child.ending.turn for child in children if child.ending},
+            subagents=idle.interrupted_subagents,
         )
 
     def _is_settled(self, summary: Summary) -> bool:
-        return summary.ending is not None and (summary.session.id, summary.ending.turn) in self._memory.settled
+        key = summary.session.id, summary.ending.turn if summary.ending else 0
+        return key in self._memory.settled or (key in self._notes and self._notes[key].is_stopped)

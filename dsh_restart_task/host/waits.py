@@ -96,7 +96,7 @@ class Waits:
                 until=self.room.next_attempt(waiter) + to_epoch,
             )
             for waiter, (ticket, ended) in self._open.items()
-            if not ended.done() and ticket.pause.delay_s >= WORTH_SHOWING_S
+            if not ended.done() and self.room.next_attempt(waiter) - ticket.since >= WORTH_SHOWING_S
         ]
 
     def _advance(self) -> None:

@@ -37,6 +37,7 @@ class Worker:
             desk.configure,
             seams.request_error,
             seams.route_answered,
+            seams.waiting_for_reset,
             seams.request_recovered,
             seams.short_reply,
             seams.idle,
@@ -49,7 +50,7 @@ class Worker:
             page.explain,
         )
         python = {"version": platform.python_version(), "path": sys.executable}
-        return {**identity, "python": python, "warnings": desk.plugins.warnings}
+        return {**identity, "python": python, "extensions": desk.plugins.extensions, "warnings": desk.plugins.warnings}
 
     def ping(self) -> None:
         """Answered on the event loop, so silence means that decisions have stopped too."""

@@ -11,8 +11,15 @@ from pathlib import Path
 from dsh_restart_task.identity import ENTRY_ID
 
 LOG_NAME = re.compile(r"session(?:\.v(\d+))?\.jsonl(?:\.zstd)?")
-#: Where the bridge saves, at a shutdown, what DSH is about to discard.
-SHUTDOWN_NOTES = "shutdown"
+#: Where the bridge notes what a session's log cannot tell. `bridge/notes.js` has the format.
+NOTES_FOLDER = "notes"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Note:
+    path: Path
+    is_stopped: bool
+    ctrl_c_at: float | None
 
 
 @dataclass(frozen=True)
@@ -51,15 +58,18 @@ class DshHome:
             return set(registry["global"]["archivedSessionIds"])
         return set()
 
-    def ctrl_c_times(self) -> dict[tuple[str, int], float]:
-        """When Ctrl+C cut a turn off, by session and turn."""
-        times = {}
-        for entry in _entries(self.path / ENTRY_ID / SHUTDOWN_NOTES):
+    def notes(self) -> dict[tuple[str, int], Note]:
+        """By session and turn."""
+        notes = {}
+        for path in (self.path / ENTRY_ID / NOTES_FOLDER).glob("*.json"):
             with suppress(OSError, ValueError, LookupError, TypeError):
-                note = json.loads(Path(entry.path).read_bytes())
-                if note["signal"] == "SIGINT" and note["wasBusy"]:
-                    times[note["sessionId"], note["turn"]] = float(note["at"])
-        return times
+                stored = json.loads(path.read_bytes())
+                note = stored["note"]
+                ctrl_c_at = float(note["ctrlCAt"]) if "ctrlCAt" in note else None
+                notes[stored["sessionId"], stored["turn"]] = Note(
+                    path=path, is_stopped="isStopped" in note, ctrl_c_at=ctrl_c_at
+                )
+        return notes
 
 
 def _entries(folder: "os.PathLike[str]") -> "list[os.DirEntry[str]]":

@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -35,20 +35,40 @@ class Summary:
 
 def summarise(log: Path, *, unless_completed: bool = False) -> Summary | None:
     """Raises `UnreadableLogError`. Most sessions are completed, and `unless_completed` spares their headers."""
+    with _opened(log) as lines:
+        ending = _ending(_events(lines))
+        if unless_completed and ending and ending.kind == "completed":
+            return None
+        return _summary(json.loads(lines.first()), ending, _streak(_events(lines)), lines.size)
+
+
+def has_moved_on(log: Path, since: float) -> bool:
+    """Whether the session has been opened again after `since`, and has then taken a message."""
+    has_message = False
+    with suppress(UnreadableLogError), _opened(log) as lines:
+        for event in takewhile(lambda event: event["time"] >= since * 1000, _events(lines)):
+            has_message |= event["type"] == "user/message"
+            if has_message and event["type"] == "session/end-seed":
+                return True
+    return False
+
+
+@contextmanager
+def _opened(log: Path) -> Iterator[Lines]:
     try:
         with log.open("rb") as file:
             lines = Lines(file, compressed=log.name.endswith(".zstd"))
             if lines.size == 0:
                 raise UnreadableLogError("it is empty")
-            ending = _ending(map(json.loads, lines.newest_first()))
-            if unless_completed and ending and ending.kind == "completed":
-                return None
-            streak = _streak(map(json.loads, lines.newest_first()))
-            return _summary(json.loads(lines.first()), ending, streak, lines.size)
+            yield lines
     except OSError as error:
         raise UnreadableLogError(f"it cannot be opened: {error.strerror}") from error
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError) as error:
         raise UnreadableLogError("it does not hold session events") from error
+
+
+def _events(lines: Lines) -> Iterator[Event]:
+    return map(json.loads, lines.newest_first())
 
 
 def _summary(header: Event, ending: Ending | None, streak: int, log_bytes: int) -> Summary:

@@ -38,9 +38,8 @@ def human_veto(idle: Idle, settings: Settings) -> Leave | None:
 
 
 def decide_continuation(idle: Idle, verdict: Verdict | None, settings: Settings) -> Continue | Leave:
+    """For a session that `human_veto` has let through."""
     broken = break_of(idle.ending)
-    if veto := human_veto(idle, settings):
-        return veto
     if broken is None and not idle.interrupted_subagents:
         return Leave(reason=NOTHING)
 

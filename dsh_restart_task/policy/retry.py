@@ -58,17 +58,18 @@ def decide_retry(error: RequestError, verdict: Verdict, settings: Settings) -> R
 def _budget(error: RequestError, tally: StepTally, settings: Settings) -> Budget:
     session = error.session
     elapsed_s = error.now - tally.began_at
-    total_s = math.inf if session.mode is Mode.INTERACTIVE else settings.script_wait_ms / 1000 - elapsed_s
+    script_s = math.inf if session.mode is Mode.INTERACTIVE else settings.script_wait_ms / 1000
     retries = 1 + settings.max_request_retries - tally.retries
-    reset_s = min(settings.reset_wait_ms / 1000, total_s)
+    reset_s = min(settings.reset_wait_ms / 1000, script_s)
     if settings.retry_forever:
         return Budget(retries, math.inf, math.inf, reset_s, math.inf)
 
+    total_s = script_s - elapsed_s
     # The turn that this one continues has already had its time.
     is_second_chance = session.trigger is Trigger.FAILURE and not session.has_output
     allowed_s = 0 if is_second_chance else settings.outage_wait_ms / 1000
     outage_s = min(allowed_s - max(0, elapsed_s - tally.long_waited_s), total_s)
-    return Budget(retries, 1 + settings.max_request_retries - tally.glitches, outage_s, reset_s, total_s)
+    return Budget(retries, 1 + settings.max_request_retries - tally.glitches, outage_s, min(reset_s, total_s), total_s)
 
 
 def _retry_transient(

@@ -153,6 +153,22 @@ def test_a_pending_continuation_gives_way(web, provider, way):
     never(lambda: len(script.requests) > turns, seconds=0.5)
 
 
+def test_a_prompt_whose_turn_failed_before_logging_it_is_delivered_instead_of_a_continuation(web, provider):
+    script = provider.script(DONE)
+    chat = web.start(script.cue)
+    chat.ended()
+    chat.prompt("fail 1 times")
+    transcript = chat.ended(3)
+    assert transcript.endings == ["completed", "error", "completed"]
+    assert (transcript.prompts, transcript.ours) == ([script.cue, "fail 1 times"], [])
+
+
+@pytest.mark.parametrize(("settings", "turns"), [({}, 2), ({"autoContinue": True}, 4)])
+def test_continuations_that_fail_before_they_are_logged_count_too(web, settings, turns):
+    web.configure(**settings)
+    assert given_up(web.start("fail 99 times")).endings == ["error"] * turns
+
+
 def test_the_watch_keeps_to_the_target_session(web, provider):
     target, other = web.start(), web.start()
     web.configure(targetSessionId=target.id)

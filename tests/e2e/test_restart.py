@@ -9,6 +9,7 @@ import pytest
 from dsh_restart_task.drill.replies import Answer, Refusal, act, bash, tool
 from dsh_restart_task.drill.waiting import until
 from dsh_restart_task.drill.web import Chat, Web
+from dsh_restart_task.logs.home import DshHome
 from tests.e2e.checks import DONE, DROPPED, HANG, completed, other_plugin, pursue_goal, ready, requested, waiting
 
 SIGNALS = [signal.SIGKILL, signal.SIGTERM, signal.SIGINT]
@@ -144,15 +145,44 @@ def test_everything_else_keeps_its_bytes(home, provider, tmp_path, how):
         elsewhere = web.call("workspace/create", request={"path": str(gone)})["workspace"]["workspaceId"]
         web.start(homeless.cue, workspaceId=elsewhere)
         requested(homeless)
+        stubborn = web.start(provider.script(act(bash(f"trap '' TERM INT; touch {tmp_path}/deaf; sleep 5"))).cue)
+        until((tmp_path / "deaf").exists, "the tool to start")
+        stubborn.stop()
         web.stop(how)
     shutil.rmtree(gone)
+    # The human's word does not depend on the journal.
+    DshHome(home.path).journal.unlink()
 
     before = {log: log.read_bytes() for log in home.logs() if log.parent.name != oldest.id}
-    assert len(before) == 9
+    assert len(before) == 10
     with Web(home) as web:
         completed(Chat(web, oldest.id))
         assert {log: log.read_bytes() for log in before} == before
         assert failed.id in web.route("state")["leftBroken"]
+
+
+def test_once_the_human_has_moved_on_neither_an_old_prompt_nor_an_old_subagent_comes_back(home, provider):
+    child, busy, canary = provider.script(HANG), provider.script(HANG, DONE), provider.script(HANG, DONE)
+    with Web(home) as web:
+        oldest = web.start(canary.cue)
+        requested(canary)
+        parent = web.start(provider.script(act(tool("subagent", description="Help", prompt=child.cue)), DONE).cue)
+        queued = web.start(busy.cue)
+        requested(child)
+        requested(busy)
+        completed(parent)
+        queued.prompt("Delete the build folder.")
+    with Web(replace(home, plugin=False)) as web:
+        Chat(web, parent.id).prompt("Forget that helper.")
+        Chat(web, queued.id).prompt("Delete the build folder.")
+        completed(parent, 2)
+        completed(queued)
+    with Web(home) as web:
+        completed(oldest)
+        Chat(web, queued.id).prompt("Next.")
+        assert completed(queued, 2).prompts == [busy.cue, "Delete the build folder.", "Next."]
+        assert parent.transcript().ours == []
+        until(lambda: not list(home.path.glob("restart-task/notes/*")), "the stale note to go")
 
 
 def test_a_session_that_is_live_in_a_second_dsh_is_resumed_only_once_that_one_dies(home, provider):
@@ -185,7 +215,7 @@ def test_a_task_that_takes_dsh_down_stops_being_resumed_at_the_cap(home, provide
     assert (home.logs()[0].read_bytes(), len(home.transcript().ours)) == (before, 2)
 
 
-def test_a_limit_that_has_not_lifted_is_waited_for_after_the_restart_too(home, provider):
+def test_a_limit_is_waited_for_after_the_restart_too_until_the_human_picks_another_model(home, provider):
     script = provider.script(Refusal(429, "Rate limit reached", retry_after=3600), DONE)
     with Web(home) as web:
         chat = web.start(script.cue)
@@ -195,3 +225,5 @@ def test_a_limit_that_has_not_lifted_is_waited_for_after_the_restart_too(home, p
         wait = waiting(Chat(web, chat.id))
         assert (wait["failureClass"], len(script.requests)) == ("limit", 1)
         assert wait["until"] - wait["since"] == pytest.approx(3600, abs=90)
+        Chat(web, chat.id).select_model("deepseek-official", "deepseek-v4-pro")
+        requested(script, 2)

@@ -39,8 +39,12 @@ def test_old_and_abandoned_work_is_marked_but_not_resumed(home, provider):
         name: copy_session(recent, age_s=age)
         for name, age in {"old": 25 * HOUR, "before": 3 * HOUR, "ctrl-c": 400}.items()
     }
-    (note,) = home.path.glob("restart-task/shutdown/*.json")
-    aged = {**json.loads(note.read_text()), "sessionId": left["ctrl-c"].parent.name, "at": time.time() - 400}
+    (note,) = home.path.glob("restart-task/notes/*.json")
+    aged = {
+        **json.loads(note.read_text()),
+        "sessionId": left["ctrl-c"].parent.name,
+        "note": {"ctrlCAt": time.time() - 400},
+    }
     note.with_stem(aged["sessionId"]).write_text(json.dumps(aged))
 
     before = [log.read_bytes() for log in left.values()]

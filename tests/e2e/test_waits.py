@@ -164,6 +164,7 @@ def test_a_permanent_failure_still_reaches_other_plugins(web, provider):
 
 
 def test_sessions_in_an_outage_share_a_probe_and_all_finish(web, provider):
+    web.configure(retryBaseDelayMs=200)  # A wait in line is long, and shows, however short its own delay.
     is_down = True
     script = provider.play(lambda _: Refusal(503) if is_down else DONE)
     chats = [web.start(script.cue) for _ in range(5)]

@@ -13,7 +13,7 @@ from dsh_restart_task.decisions import Continue, GoOn, Retry
 from dsh_restart_task.events import Ending, Idle, Mode, Occasion, RequestError, Session, ShortReply, TurnTally
 from dsh_restart_task.failures import FailureClass
 from dsh_restart_task.policy.classify import classify
-from dsh_restart_task.policy.continuation import decide_continuation
+from dsh_restart_task.policy.continuation import decide_continuation, human_veto
 from dsh_restart_task.policy.retry import decide_retry
 from dsh_restart_task.policy.short_replies import decide_short_reply
 from dsh_restart_task.settings import Settings
@@ -145,7 +145,8 @@ class OneSession(RuleBasedStateMachine):
         idle = Idle(
             session=self.session, occasion=occasion, ending=self.ending, is_running=self.ending is None, now=self.now
         )
-        decision = decide_continuation(idle, classify(failure) if failure else None, self.settings)
+        verdict = classify(failure) if failure else None
+        decision = human_veto(idle, self.settings) or decide_continuation(idle, verdict, self.settings)
         if not isinstance(decision, Continue):
             return
         assert self.ending is not None

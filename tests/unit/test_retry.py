@@ -75,6 +75,10 @@ def test_retry_forever_lifts_the_count_and_the_time_without_hammering(failure):
     assert min(delays(retries)[4:]) >= 2
 
 
+def test_retry_forever_in_a_script_still_waits_for_a_short_limit_late_in_an_outage():
+    assert play([OUTAGE] * 100 + [limit(15)], SCRIPT, retry_forever=True)[1] is None
+
+
 def test_a_permanent_failure_skips_dshs_retry_even_with_retry_forever():
     retries, last = play(BAD_KEY, retry_forever=True)
     assert (retries, last.skip_dsh_retry) == ([], True)

@@ -1,12 +1,22 @@
-// Someone else's plugin: cancels or holds a turn whose prompt asks for it.
+// Someone else's plugin: cancels, fails or holds a turn whose prompt asks for it.
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 
 export function apply(ctx) {
+  const cancelled = new WeakSet();
+  const failuresLeft = new WeakMap();
   ctx.on('agent/pre-step', async ({ agent, messages, signal }, next) => {
     const said = messages.flatMap(({ content }) => content.map(({ text }) => text)).join(' ');
     const hook = said.match(/cancel by hook (\S+)/)?.[1];
-    if (hook) agent.cancel({ kind: 'hook', reason: hook }, { keepInbox: true });
+    if (hook && !cancelled.has(agent)) {
+      cancelled.add(agent);
+      agent.cancel({ kind: 'hook', reason: hook }, { keepInbox: true });
+    }
+    const failures = failuresLeft.get(agent) ?? Number(said.match(/fail (\d+) times/)?.[1]);
+    if (failures > 0) {
+      failuresLeft.set(agent, failures - 1);
+      throw new Error('A bug in another plugin');
+    }
     const latch = said.match(/hold while (\S+)/)?.[1];
     if (latch && existsSync(latch)) await once(signal, 'abort');
     return next();
