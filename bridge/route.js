@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { OVERTAKEN, ROUTE } from '../lib/contract.js';
 import { roundsOf } from './rounds.js';
 
-/** A page that DSH opens as it starts would otherwise ask before a new worker has read the logs. */
+/** A page that DSH opens as it starts can ask before the worker has read the logs. */
 const SURVEY_MS = 3000;
 
 /**
@@ -15,18 +15,24 @@ const SURVEY_MS = 3000;
  * @param {Set<string>} parts.leftBroken
  */
 export function serveRoute(ctx, { worker, retries, continuations, leftBroken }) {
+  /** Gives a new worker the time to find what the last run left broken. @param {AbortSignal} signal */
+  async function surveyed(signal) {
+    if (worker.health.state !== 'ready') await worker.ask('state', {}, signal);
+    const leftMs = (worker.health.since ?? -Infinity) + SURVEY_MS - performance.now();
+    if (leftMs > 0) await sleep(leftMs, null, { ref: false });
+  }
+
   /** @type {Record<string, (body: any, signal: AbortSignal) => unknown>} */
   const actions = {
-    async state({ after, sessionId }, signal) {
+    async state({ after, brokenSessionId }, signal) {
+      if (brokenSessionId && !continuations.isPending(brokenSessionId)) await surveyed(signal);
       const state = await worker.ask('state', { after: Number.isSafeInteger(after) ? after : 0 }, signal);
       const known = state ?? { revision: null, waits: [], notices: [] };
-      const isPending = continuations.isPending(sessionId);
+      const isPending = continuations.isPending(brokenSessionId);
       return { ...known, isPending, now: Date.now() / 1000, health: worker.health, leftBroken: [...leftBroken] };
     },
     async broken(_, signal) {
-      await worker.ask('state', {}, signal);
-      const { state, since = 0 } = worker.health;
-      if (state === 'ready') await sleep(Math.max(0, since + SURVEY_MS - performance.now()), null, { ref: false });
+      await surveyed(signal);
       return { sessionIds: [...leftBroken], now: Date.now() / 1000 };
     },
     async history(_, signal) {

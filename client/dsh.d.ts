@@ -16,6 +16,7 @@ type Selector<State> = <Part>(select: (state: State) => Part) => Part;
 interface SessionSummary {
   displayTitle: string;
   running: boolean;
+  origin?: 'subagent';
   projectionValues?: Record<string, unknown>;
 }
 
@@ -27,9 +28,9 @@ interface SeatProps {
   useSessions: Selector<SessionList>;
 }
 
+/** There is also `useSession`, whose selectors run at every streamed token. The list changes far less often. */
 interface SessionSeatProps extends SeatProps {
   sessionId: string;
-  useSession: Selector<{ running: boolean; removed: boolean; subagent: object | null }>;
   useInput: Selector<{ draft: string; attachmentIds: string[] }>;
   useProjection<Value>(key: string): Value | undefined;
 }
@@ -70,7 +71,7 @@ interface PageContext {
   get(service: 'uiWorkspace'): { openSession(sessionId: string): void } | undefined;
   slots: {
     inject(name: string, register: () => unknown): void;
-    register(seat: Seat, component: (props: any) => unknown): unknown;
+    register(seat: Seat, component: import('react').FunctionComponent<any>): unknown;
   };
   locale: Observable<unknown> & { resolveText(text: Wording): string };
   sessions: { list: Observable<SessionList> };

@@ -1,5 +1,5 @@
 // The plugin as DSH's page loads it: which component takes which seat. DSH undoes all of it on unloading.
-import { createElement as h } from 'react';
+import { createElement as h, memo } from 'react';
 import { BUNDLE_KEY, COMMAND, ENTRY_ID, PACKAGE } from '../lib/page.js';
 import baseStyles from './base.css';
 import cardStyles from './card/card.css';
@@ -30,7 +30,7 @@ export function apply(ctx) {
 
   seat(ctx, { name: 'conversation.input.right', id: PACKAGE }, ContinueButton);
   // Between DSH's goal bar and its queue, which has to touch the composer.
-  seat(ctx, { name: 'conversation.input.dock', id: PACKAGE, order: 15 }, StatusBar);
+  seat(ctx, { name: 'conversation.input.dock', id: PACKAGE, order: 15 }, StatusBar, isSameSession);
   seat(ctx, { name: 'conversation.input.overlay', id: `${PACKAGE}-rows` }, HiddenRows);
   seat(ctx, { name: 'conversation.input.overlay', id: `${PACKAGE}-rail` }, RailMarks);
   seat(ctx, { name: 'conversation.chat.commandview', key: COMMAND }, CommandRow);
@@ -49,14 +49,24 @@ export function apply(ctx) {
  * @param {PageContext} ctx
  * @param {Seat} where
  * @param {import('react').FunctionComponent<any>} Component
+ * @param {(before: any, after: any) => boolean} [hasSameProps]
  */
-function seat(ctx, where, Component) {
+function seat(ctx, where, Component, hasSameProps) {
   /** @param {object} props */
   function InCurrentLanguage(props) {
     useStore(language);
     return h(Component, { ...props });
   }
-  ctx.slots.inject(where.name, () => ctx.slots.register(where, InCurrentLanguage));
+  ctx.slots.inject(where.name, () => ctx.slots.register(where, memo(InCurrentLanguage, hasSameProps)));
+}
+
+/**
+ * DSH hands the dock a new snapshot of the session at every streamed token, and the bar has no use for it.
+ * @param {SessionSeatProps} before
+ * @param {SessionSeatProps} after
+ */
+function isSameSession(before, after) {
+  return before.sessionId === after.sessionId && before.useProjection === after.useProjection;
 }
 
 /** @param {string} css */

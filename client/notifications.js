@@ -1,5 +1,6 @@
 // Browser notifications. One tab listens for all of them, and only while a session is at work.
 import { COMPOSER, OUTCOMES, PACKAGE } from '../lib/page.js';
+import { activityIn } from './rounds.js';
 import { BREATHER_MS, ask, sleep, start } from './route.js';
 import { settings } from './settings.js';
 import { follow } from './store.js';
@@ -39,6 +40,7 @@ async function listen(ctx, signal) {
   let toldUntil;
   let after = 0;
   while (!signal.aborted) {
+    const { lastEndedAt } = activityIn(list.getSnapshot());
     const state = await ask('state', { after }, signal);
     const revision = state?.revision ?? 0;
     if (state) {
@@ -51,20 +53,24 @@ async function listen(ctx, signal) {
     }
     if (revision === 0) await sleep(BREATHER_MS);
     // Giving up is recorded just after a session stops, so it takes a poll without news to be sure of quiet.
-    if (after === 0 || revision === after) await untilAtWork(list, signal);
+    if (after === 0 || revision === after) await untilActive(list, lastEndedAt, signal);
     after = revision;
   }
 }
 
 /**
  * @param {Observable<SessionList>} list
+ * @param {number} quietSince
  * @param {AbortSignal} signal
  */
-async function untilAtWork(list, signal) {
-  const isAtWork = () => Object.values(list.getSnapshot().byId).some((session) => session?.running);
-  if (signal.aborted || isAtWork()) return;
+async function untilActive(list, quietSince, signal) {
+  function isActive() {
+    const { running, lastEndedAt } = activityIn(list.getSnapshot());
+    return running > 0 || lastEndedAt > quietSince;
+  }
+  if (signal.aborted || isActive()) return;
   await new Promise((resolve) => {
-    const unsubscribe = list.subscribe(() => isAtWork() && finish());
+    const unsubscribe = list.subscribe(() => isActive() && finish());
     signal.addEventListener('abort', finish);
     function finish() {
       unsubscribe();

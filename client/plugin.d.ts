@@ -50,7 +50,7 @@ interface Answers {
     revision: number | null;
     waits: LiveWait[];
     notices: JournalRecord[];
-    /** A continuation of the session that was asked about is being decided or waited for. */
+    /** A continuation of `brokenSessionId` is being decided or waited for. */
     isPending: boolean;
     now: number;
   };

@@ -9,6 +9,23 @@ export function useRounds({ useProjection }) {
   return useProjection(PROJECTION_KEY);
 }
 
+/** @param {SessionSummary | undefined} session */
+export function roundsIn(session) {
+  return /** @type {RoundsView | undefined} */ (session?.projectionValues?.[PROJECTION_KEY]);
+}
+
+/**
+ * How many sessions are at work, and when a turn last ended. The latter shows a turn too short to be seen running.
+ * @param {SessionList} list
+ */
+export function activityIn({ byId }) {
+  const sessions = Object.values(byId);
+  return {
+    running: sessions.filter((session) => session?.running).length,
+    lastEndedAt: sessions.reduce((latest, session) => Math.max(latest, roundsIn(session)?.ending?.at ?? 0), 0),
+  };
+}
+
 /**
  * How the last turn ended, if that is one of `endings`.
  * @param {RoundsView | undefined} rounds

@@ -1,8 +1,8 @@
 // The mark on sessions that are left broken.
 import { createElement as h } from 'react';
-import { BROKEN_ENDINGS, COMPOSER, PROJECTION_KEY } from '../lib/page.js';
+import { BROKEN_ENDINGS, COMPOSER } from '../lib/page.js';
 import { icon } from './icons.js';
-import { endingAmong } from './rounds.js';
+import { endingAmong, roundsIn } from './rounds.js';
 import { ask, start } from './route.js';
 import { createStore, useStore } from './store.js';
 import { say } from './words.js';
@@ -20,7 +20,7 @@ export function BrokenMark({ sessionId, useSessions }) {
   const isBroken = useSessions(({ byId }) => {
     const session = byId[sessionId];
     if (!session || session.running) return false;
-    const rounds = /** @type {RoundsView | undefined} */ (session.projectionValues?.[PROJECTION_KEY]);
+    const rounds = roundsIn(session);
     const hasEndedSince = (rounds?.ending?.at ?? 0) > found.now;
     return endingAmong(rounds, BROKEN_ENDINGS) !== null || (found.sessionIds.includes(sessionId) && !hasEndedSince);
   });

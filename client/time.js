@@ -16,6 +16,15 @@ export function duration(ms) {
   return amount(ms / UNIT_MS[unit], unit, 'long');
 }
 
+/**
+ * The word that follows `count` in a menu of units: "day", "days", "ms".
+ * @param {number} count
+ * @param {Unit} unit
+ */
+export function unitName(count, unit) {
+  return amount(count, unit, unit === 'millisecond' ? 'short' : 'long').replace(/^\S+\s/, '');
+}
+
 /** "1m 5s" @param {number} seconds */
 export function countdown(seconds) {
   const rest = amount(seconds % 60, 'second', 'narrow');
@@ -37,7 +46,7 @@ export function moment(epochSeconds) {
 /**
  * @param {number} count
  * @param {Unit} unit
- * @param {'long' | 'narrow'} unitDisplay
+ * @param {'long' | 'short' | 'narrow'} unitDisplay
  */
 function amount(count, unit, unitDisplay) {
   const text = count.toLocaleString(language.getSnapshot(), { style: 'unit', unit, unitDisplay });

@@ -21,8 +21,7 @@ const COMPOSER = {"continueTask": {"en": "Continue task", "zh": "继续任务"},
 const SUMMARY = {"sentence": {"en": "{retry}, {output}, {ended}, and {restart}.", "zh": "{retry}，{output}，{ended}，{restart}。"}, "paused": {"en": "Recovery is paused: DSH handles failures alone, and you can still continue by hand.", "zh": "自动恢复已暂停：故障由 DSH 自行处理，你仍可手动继续。"}, "retryByTime": {"en": "A failed request is retried for up to {time}", "zh": "请求失败后最多重试 {time}"}, "retryByCount": {"en": "A failed request gets a quick retry and {count} more", "zh": "请求失败后先快速重试，再最多重试 {count} 次"}, "retryForever": {"en": "A failed request is retried until it succeeds", "zh": "请求失败后一直重试到成功"}, "retryOff": {"en": "A failed request is left to DSH", "zh": "请求失败后交由 DSH 处理"}, "outputOn": {"en": "a cut reply is finished", "zh": "被截断的回复会续写完整"}, "outputOff": {"en": "a cut reply stays cut", "zh": "被截断的回复不续写"}, "endedOn": {"en": "a turn that still fails is continued", "zh": "仍然失败的轮次会自动继续"}, "endedOff": {"en": "a turn that still fails waits for you", "zh": "仍然失败的轮次留给你处理"}, "restartOn": {"en": "work resumes after a restart", "zh": "重启后恢复被中断的任务"}, "restartOff": {"en": "nothing resumes after a restart", "zh": "重启后不恢复任务"}};
 const CARD = {"title": {"en": "When something fails", "zh": "出现故障时"}, "more": {"en": "More settings", "zh": "更多设置"}, "customised": {"en": "Customised", "zh": "已自定义"}, "customisedCount": {"en": "{count} customised", "zh": "{count} 项已自定义"}, "reset": {"en": "Reset", "zh": "恢复默认"}, "resetField": {"en": "Reset: {label}", "zh": "恢复默认：{label}"}, "resetAll": {"en": "Reset all", "zh": "全部恢复默认"}, "unitOf": {"en": "Unit: {label}", "zh": "单位：{label}"}, "onePerLine": {"en": "One phrase per line", "zh": "每行一个短语"}, "idle": {"en": "Changes are saved as you make them.", "zh": "修改会立即保存。"}, "saving": {"en": "Saving…", "zh": "保存中…"}, "saved": {"en": "Saved.", "zh": "已保存。"}, "refused": {"en": "Not saved: DSH did not accept the change.", "zh": "未保存：DSH 没有接受这次修改。"}, "invalid": {"en": "Not saved: “{label}” must be {expected}.", "zh": "未保存：“{label}”必须是{expected}。"}, "durationRange": {"en": "from {min} to {max}", "zh": " {min}到 {max}之间的时长"}, "notServed": {"en": "The running plugin is older than this page and does not have this setting. Restart DSH to use it.", "zh": "正在运行的插件比本页面旧，还没有这项设置。重启 DSH 后即可使用。"}, "noEntry": {"en": "This profile has no running entry “{entry}”, so there are no settings to change. Turn the plugin on, or check the entry\u0027s id in the profile\u0027s cordis.patch.yml.", "zh": "当前配置中没有正在运行的“{entry}”条目，因此没有可修改的设置。请启用插件，或检查配置的 cordis.patch.yml 中该条目的 id。"}, "readOnly": {"en": "This DSH keeps its settings read-only. The values below apply, but cannot be changed here.", "zh": "此 DSH 的设置为只读。下列取值仍然生效，但无法在这里修改。"}, "notificationsUnasked": {"en": "This browser has not allowed them yet.", "zh": "此浏览器尚未允许通知。"}, "notificationsBlocked": {"en": "This browser blocks them. Allow them in the site\u0027s settings; they need HTTPS or localhost.", "zh": "此浏览器阻止了通知。请在网站设置中允许；通知需要 HTTPS 或 localhost。"}, "allow": {"en": "Allow", "zh": "允许"}, "recent": {"en": "Recent recoveries", "zh": "最近的恢复记录"}, "noRecords": {"en": "Nothing has needed recovering yet.", "zh": "还没有需要恢复的任务。"}, "showMore": {"en": "Show more", "zh": "显示更多"}, "showFewer": {"en": "Show fewer", "zh": "收起"}};
 const HEALTH = {"starting": {"en": "Starting", "zh": "启动中"}, "building": {"en": "Installing its Python packages", "zh": "正在安装 Python 依赖"}, "ready": {"en": "Running on Python {version}", "zh": "运行中 · Python {version}"}, "down": {"en": "Not running", "zh": "未运行"}};
-const UNITS = {"millisecond": {"en": "ms", "zh": "毫秒"}, "second": {"en": "seconds", "zh": "秒"}, "minute": {"en": "minutes", "zh": "分钟"}, "hour": {"en": "hours", "zh": "小时"}, "day": {"en": "days", "zh": "天"}};
-return { ENTRY_ID, PACKAGE, BUNDLE_KEY, PRODUCER_KIND, COMMAND, PROJECTION_KEY, ROUTE, BROKEN_ENDINGS, EXPLAINED_ENDINGS, GROUPS, FIELDS, HEADLINE_OUTCOMES, OUTCOMES, COMPOSER, SUMMARY, CARD, HEALTH, UNITS };
+return { ENTRY_ID, PACKAGE, BUNDLE_KEY, PRODUCER_KIND, COMMAND, PROJECTION_KEY, ROUTE, BROKEN_ENDINGS, EXPLAINED_ENDINGS, GROUPS, FIELDS, HEADLINE_OUTCOMES, OUTCOMES, COMPOSER, SUMMARY, CARD, HEALTH };
 })();
 
 modules['client/icons.js'] = (() => {
@@ -101,6 +100,28 @@ function paragraph(...sentences) {
 return { language, followLanguage, say, paragraph };
 })();
 
+modules['client/rounds.js'] = (() => {
+const { PROJECTION_KEY } = modules['lib/page.js'];
+function useRounds({ useProjection }) {
+  return useProjection(PROJECTION_KEY);
+}
+function roundsIn(session) {
+  return (session?.projectionValues?.[PROJECTION_KEY]);
+}
+function activityIn({ byId }) {
+  const sessions = Object.values(byId);
+  return {
+    running: sessions.filter((session) => session?.running).length,
+    lastEndedAt: sessions.reduce((latest, session) => Math.max(latest, roundsIn(session)?.ending?.at ?? 0), 0),
+  };
+}
+function endingAmong(rounds, endings) {
+  const ending = rounds?.ending;
+  return ending && endings.includes([ending.kind, ending.abortedBy].filter(Boolean).join('/')) ? ending : null;
+}
+return { useRounds, roundsIn, activityIn, endingAmong };
+})();
+
 modules['client/route.js'] = (() => {
 const { PACKAGE, ROUTE } = modules['lib/page.js'];
 const { createStore } = modules['client/store.js'];
@@ -143,6 +164,9 @@ function duration(ms) {
   const unit = unitFor(ms);
   return amount(ms / UNIT_MS[unit], unit, 'long');
 }
+function unitName(count, unit) {
+  return amount(count, unit, unit === 'millisecond' ? 'short' : 'long').replace(/^\S+\s/, '');
+}
 function countdown(seconds) {
   const rest = amount(seconds % 60, 'second', 'narrow');
   return seconds < 60 ? rest : `${amount(Math.floor(seconds / 60), 'minute', 'narrow')} ${rest}`;
@@ -161,11 +185,12 @@ function amount(count, unit, unitDisplay) {
   const text = count.toLocaleString(language.getSnapshot(), { style: 'unit', unit, unitDisplay });
   return text.replace(/(\d)(\p{Script=Han})/u, '$1 $2');
 }
-return { UNIT_MS, UNIT_NAMES, unitFor, duration, countdown, moment };
+return { UNIT_MS, UNIT_NAMES, unitFor, duration, unitName, countdown, moment };
 })();
 
 modules['client/notifications.js'] = (() => {
 const { COMPOSER, OUTCOMES, PACKAGE } = modules['lib/page.js'];
+const { activityIn } = modules['client/rounds.js'];
 const { BREATHER_MS, ask, sleep, start } = modules['client/route.js'];
 const { settings } = modules['client/settings.js'];
 const { follow } = modules['client/store.js'];
@@ -194,6 +219,7 @@ async function listen(ctx, signal) {
   let toldUntil;
   let after = 0;
   while (!signal.aborted) {
+    const { lastEndedAt } = activityIn(list.getSnapshot());
     const state = await ask('state', { after }, signal);
     const revision = state?.revision ?? 0;
     if (state) {
@@ -205,15 +231,18 @@ async function listen(ctx, signal) {
       }
     }
     if (revision === 0) await sleep(BREATHER_MS);
-    if (after === 0 || revision === after) await untilAtWork(list, signal);
+    if (after === 0 || revision === after) await untilActive(list, lastEndedAt, signal);
     after = revision;
   }
 }
-async function untilAtWork(list, signal) {
-  const isAtWork = () => Object.values(list.getSnapshot().byId).some((session) => session?.running);
-  if (signal.aborted || isAtWork()) return;
+async function untilActive(list, quietSince, signal) {
+  function isActive() {
+    const { running, lastEndedAt } = activityIn(list.getSnapshot());
+    return running > 0 || lastEndedAt > quietSince;
+  }
+  if (signal.aborted || isActive()) return;
   await new Promise((resolve) => {
-    const unsubscribe = list.subscribe(() => isAtWork() && finish());
+    const unsubscribe = list.subscribe(() => isActive() && finish());
     signal.addEventListener('abort', finish);
     function finish() {
       unsubscribe();
@@ -236,9 +265,9 @@ return { permission, notifyWhileEnabled };
 
 modules['client/card/controls.js'] = (() => {
 const { createElement: h, useState } = require('react');
-const { CARD, UNITS } = modules['lib/page.js'];
+const { CARD } = modules['lib/page.js'];
 const { icon } = modules['client/icons.js'];
-const { UNIT_MS, UNIT_NAMES, unitFor } = modules['client/time.js'];
+const { UNIT_MS, UNIT_NAMES, unitFor, unitName } = modules['client/time.js'];
 const { say } = modules['client/words.js'];
 const CONTROLS = {
   switch: Switch,
@@ -277,13 +306,13 @@ function Duration({ field, value, save, attributes }) {
     h('input', { ...attributes, ...input, onBlur: undefined, inputMode: 'decimal' }),
     select(
       { 'aria-label': say(CARD.unitOf, { label: say(field.label) }), disabled: attributes.disabled, value: unit },
-      units.map((each) => [each, UNITS[each]]),
+      units.map((each) => [each, unitName(value / UNIT_MS[unit], each)]),
       (chosen) => commit((text) => saveIn(text, (chosen))),
     ),
   );
 }
 function Choice({ field, value, save, attributes }) {
-  const options = Object.entries(field.kind.options ?? {});
+  const options = Object.entries(field.kind.options ?? {}).map(([option, label]) => [option, say(label)]);
   return h('span', { className: 'rt-input' }, select({ ...attributes, value }, options, save));
 }
 function Phrases({ value, save, attributes }) {
@@ -303,7 +332,7 @@ function Line({ field: { kind }, value, save, attributes }) {
 }
 function select(attributes, options, choose) {
   const onChange = (event) => choose(event.target.value);
-  const choices = options.map(([value, label]) => h('option', { key: value, value }, say(label)));
+  const choices = options.map(([value, label]) => h('option', { key: value, value }, label));
   return h('span', { className: 'rt-select' }, h('select', { ...attributes, onChange }, choices), icon('chevron'));
 }
 function numberIn(text) {
@@ -443,6 +472,7 @@ return { FieldRow, link };
 modules['client/card/history.js'] = (() => {
 const { createElement: h, useEffect, useState } = require('react');
 const { CARD, HEADLINE_OUTCOMES, HEALTH, OUTCOMES } = modules['lib/page.js'];
+const { activityIn } = modules['client/rounds.js'];
 const { BREATHER_MS, ask, connection, sleep, start } = modules['client/route.js'];
 const { useStore } = modules['client/store.js'];
 const { moment } = modules['client/time.js'];
@@ -451,7 +481,7 @@ const { link } = modules['client/card/field.js'];
 const RECORDS_AT_FIRST = 5;
 function useHistory({ useSessions }) {
   const [history, setHistory] = useState((undefined));
-  const runningCount = useSessions(({ byId }) => Object.values(byId).filter((session) => session?.running).length);
+  const activity = useSessions((list) => JSON.stringify(activityIn(list)));
   const connectionCount = useStore(connection);
   useEffect(
     () =>
@@ -461,7 +491,7 @@ function useHistory({ useSessions }) {
           if (answer.health.state === 'ready') return;
         }
       }),
-    [runningCount, connectionCount],
+    [activity, connectionCount],
   );
   return history;
 }
@@ -631,18 +661,6 @@ function notice(text) {
 return { Card };
 })();
 
-modules['client/rounds.js'] = (() => {
-const { PROJECTION_KEY } = modules['lib/page.js'];
-function useRounds({ useProjection }) {
-  return useProjection(PROJECTION_KEY);
-}
-function endingAmong(rounds, endings) {
-  const ending = rounds?.ending;
-  return ending && endings.includes([ending.kind, ending.abortedBy].filter(Boolean).join('/')) ? ending : null;
-}
-return { useRounds, endingAmong };
-})();
-
 modules['client/composer/continue-button.js'] = (() => {
 const { createElement: h, useEffect, useId, useRef, useState } = require('react');
 const { BROKEN_ENDINGS, COMPOSER } = modules['lib/page.js'];
@@ -664,7 +682,10 @@ const READY = { phase: 'ready' };
 function ContinueButton(props) {
   const { sendBecomesContinue } = useStore(settings);
   const ending = endingAmong(useRounds(props), BROKEN_ENDINGS);
-  const isFree = props.useSession((session) => !session.running && !session.removed && !session.subagent);
+  const isFree = props.useSessions(({ byId }) => {
+    const session = byId[props.sessionId];
+    return session !== undefined && !session.running && session.origin !== 'subagent';
+  });
   const isDraftEmpty = props.useInput((input) => input.draft === '' && input.attachmentIds.length === 0);
   const [{ phase, reason }, send] = useAttempt(props.sessionId, ending?.turn);
   const captionId = useId();
@@ -691,7 +712,12 @@ function ContinueButton(props) {
     ),
     h(
       'span',
-      { id: captionId, className: 'rt-caption', role: 'status' },
+      {
+        id: captionId,
+        className: 'rt-caption',
+        role: phase === 'failed' ? 'alert' : 'status',
+        'aria-hidden': phase === 'ready',
+      },
       say(CAPTIONS[phase], { reason: reason ? say(reason) : '' }),
     ),
   );
@@ -740,7 +766,7 @@ const visibility = {
 function useRecovery(props) {
   const { sessionId } = props;
   const rounds = useRounds(props);
-  const isRunning = props.useSession((session) => session.running);
+  const isRunning = props.useSessions(({ byId }) => Boolean(byId[sessionId]?.running));
   const isFailing = isRunning && Boolean(rounds?.isFailing);
   const ending = isRunning ? null : endingAmong(rounds, EXPLAINED_ENDINGS);
   const subject = isFailing || ending ? `${sessionId} ${rounds?.turn} ${isFailing}` : null;
@@ -756,7 +782,7 @@ function useRecovery(props) {
 async function watch(sessionId, ending, report, signal) {
   let after = 0;
   while (!signal.aborted) {
-    const state = await ask('state', { sessionId, after }, signal);
+    const state = await ask('state', { after, brokenSessionId: ending && sessionId }, signal);
     if (ending && !state?.isPending) {
       const explanation = state?.revision ? await ask('explain', { sessionId, ending }, signal) : null;
       if (!signal.aborted) report({ explanation });
@@ -859,9 +885,9 @@ return { StatusBar };
 
 modules['client/sidebar.js'] = (() => {
 const { createElement: h } = require('react');
-const { BROKEN_ENDINGS, COMPOSER, PROJECTION_KEY } = modules['lib/page.js'];
+const { BROKEN_ENDINGS, COMPOSER } = modules['lib/page.js'];
 const { icon } = modules['client/icons.js'];
-const { endingAmong } = modules['client/rounds.js'];
+const { endingAmong, roundsIn } = modules['client/rounds.js'];
 const { ask, start } = modules['client/route.js'];
 const { createStore, useStore } = modules['client/store.js'];
 const { say } = modules['client/words.js'];
@@ -874,7 +900,7 @@ function BrokenMark({ sessionId, useSessions }) {
   const isBroken = useSessions(({ byId }) => {
     const session = byId[sessionId];
     if (!session || session.running) return false;
-    const rounds = (session.projectionValues?.[PROJECTION_KEY]);
+    const rounds = roundsIn(session);
     const hasEndedSince = (rounds?.ending?.at ?? 0) > found.now;
     return endingAmong(rounds, BROKEN_ENDINGS) !== null || (found.sessionIds.includes(sessionId) && !hasEndedSince);
   });
@@ -1001,13 +1027,13 @@ return { HiddenRows };
 })();
 
 modules['client/index.js'] = (() => {
-const { createElement: h } = require('react');
+const { createElement: h, memo } = require('react');
 const { BUNDLE_KEY, COMMAND, ENTRY_ID, PACKAGE } = modules['lib/page.js'];
 const baseStyles = ".rt-icon { flex: none; width: 16px; height: 16px; fill: none; stroke: currentColor; stroke-linecap: round; stroke-linejoin: round; } .rt-icon[data-icon='spinner'] { animation: rt-spin 1s linear infinite; } @keyframes rt-spin { to { rotate: 1turn; } } .rt-button { flex: none; height: 28px; padding: 0 10px; border: 0.5px solid var(--dsw-alias-border-l3); border-radius: var(--dsw-radius-sm); background: none; color: var(--dsw-alias-label-primary); font: inherit; font-size: 12px; cursor: pointer; } .rt-button:hover { background: var(--dsw-alias-interactive-bg-hover); } .rt-button[aria-disabled='true'] { background: none; opacity: 0.4; cursor: default; } :is(.rt-button, .rt-continue, .rt-card :is(button, summary)):focus-visible { outline: var(--dsw-focus-ring-width) solid var(--dsw-focus-ring-color, var(--dsw-alias-state-business-primary)); outline-offset: 2px; } .rt-card .rt-problem, .rt-command[data-state='error'] > :last-child { color: color-mix(in srgb, var(--dsw-alias-state-error-primary) 90%, var(--dsw-alias-label-primary)); } .rt-mark { display: inline-flex; color: var(--dsw-alias-state-warn-label); } .rt-mark .rt-icon { width: 14px; height: 14px; stroke-width: 1.2; } @media (prefers-reduced-motion: reduce) { .rt-icon, .rt-switch::before { animation: none !important; transition: none !important; } }";
 const cardStyles = ".rt-card { --rt-rule: 0.5px solid var(--dsw-alias-border-l2); container-type: inline-size; color: var(--dsw-alias-label-primary); font-size: 13px; line-height: 20px; & :where(p, dl, dd, ul) { margin: 0; padding: 0; } & :where(p) { color: var(--dsw-alias-label-secondary); font-size: 12px; line-height: 18px; } & h4, & .rt-title { font-size: 14px; font-weight: 500; } & h4 { margin: 32px 0 8px; } & summary { display: flex; align-items: center; gap: 8px; padding: 12px 0; border-bottom: var(--rt-rule); font-weight: 500; list-style: none; cursor: pointer; } & summary::-webkit-details-marker { display: none; } & :is(summary, .rt-header) > .rt-icon { color: var(--dsw-alias-label-tertiary); transition: rotate 0.12s; } & summary > .rt-icon { margin-left: auto; } & :is([open] > summary, [aria-expanded='true']) > .rt-icon { rotate: 180deg; } } .rt-header { display: flex; flex-wrap: wrap; align-items: center; gap: 4px 12px; width: 100%; margin-bottom: 8px; padding: 14px 16px; border: 0; border-radius: var(--dsw-radius-lg); background: var(--dsw-alias-bg-module-platform); color: inherit; font: inherit; text-align: left; cursor: pointer; & .rt-title { margin-right: auto; } & .rt-state, & .rt-summary { color: var(--dsw-alias-label-secondary); } & .rt-state { font-size: 12px; } & .rt-summary { width: 100%; } } .rt-card .rt-notice { display: flex; gap: 8px; margin-bottom: 8px; padding: 10px 16px; border-radius: var(--dsw-radius-md); background: var(--dsw-alias-state-warn-tertiary); color: inherit; font-size: 13px; line-height: 20px; overflow-wrap: anywhere; & .rt-icon { height: 20px; color: var(--dsw-alias-state-warn-label); } } .rt-footer { display: flex; align-items: center; justify-content: space-between; gap: 16px; padding-top: 12px; } .rt-state { --rt-dot: var(--dsw-alias-state-success-primary); white-space: nowrap; &::before { content: ''; display: inline-block; width: 6px; height: 6px; margin: 0 8px 1px 0; border-radius: 50%; corner-shape: round; background: var(--rt-dot); } &:is([data-health='starting'], [data-health='building'], [data-outcome='waiting-for-reset'], [data-outcome='left']) { --rt-dot: var(--dsw-alias-state-warn-primary); } &:is([data-health='down'], [data-outcome='gave-up'], [data-outcome='unreadable']) { --rt-dot: var(--dsw-alias-state-error-primary); } } .rt-history { & dl { display: grid; grid-template-columns: repeat(auto-fit, minmax(88px, 1fr)); gap: 8px; margin: 12px 0 4px; } & dl > div { padding: 10px 12px; border: var(--rt-rule); border-radius: var(--dsw-radius-md); } & dd { font-size: 18px; font-weight: 500; line-height: 26px; } & li { display: grid; grid-template-columns: 136px 1fr minmax(0, 160px) auto; gap: 0 16px; padding: 10px 0; border-bottom: var(--rt-rule); } & :is(dt, time, .rt-session, .rt-reason) { color: var(--dsw-alias-label-secondary); font-variant-numeric: tabular-nums; } & :is(dt, time, .rt-session) { font-size: 12px; } & .rt-session { overflow: hidden; text-align: right; text-overflow: ellipsis; white-space: nowrap; } & .rt-link { margin-top: 10px; } } @container (width < 600px) { .rt-history li { grid-template-columns: auto minmax(0, 1fr) auto; } .rt-history .rt-reason { grid-area: 2 / 1 / 3 / -1; padding-left: 14px; } .rt-header .rt-state { order: 1; } }";
 const { Card } = modules['client/card/card.js'];
-const fieldStyles = ".rt-field { display: flex; flex-wrap: wrap; align-items: center; gap: 8px 16px; padding: 12px 0; border-bottom: var(--rt-rule); details > & { padding-left: 16px; } &[data-dependent] { padding-left: 32px; } &:has(:disabled) label { color: var(--dsw-alias-label-secondary); } & .rt-problem { width: 100%; } } .rt-about { flex: 1 1 140px; overflow-wrap: anywhere; } .rt-name { display: flex; flex-wrap: wrap; align-items: center; column-gap: 8px; margin-bottom: 2px; & label { font-weight: 500; } } .rt-tag { padding: 1px 8px; border-radius: 999px; corner-shape: round; background: var(--dsw-alias-bg-module-platform); color: var(--dsw-alias-label-secondary); font-size: 11px; font-weight: 500; line-height: 17px; } .rt-link { padding: 0; border: 0; background: none; color: var(--dsw-alias-label-secondary); font: inherit; font-size: 12px; cursor: pointer; &:hover, .rt-problem > & { color: var(--dsw-alias-label-primary); text-decoration: underline; } } .rt-switch { flex: none; width: 36px; height: 20px; padding: 2px; border: 0; border-radius: 10px; corner-shape: round; background: var(--dsw-alias-border-l3); cursor: pointer; &::before { content: ''; display: block; width: 16px; height: 16px; border-radius: 50%; corner-shape: round; background: var(--dsw-alias-switch-thumb); transition: translate 0.12s; } &[aria-checked='true'] { background: var(--dsw-alias-brand-primary); &::before { background: var(--dsw-alias-label-primary-foreground); translate: 16px; } } } .rt-input { box-sizing: border-box; display: flex; height: 34px; border: 0.5px solid var(--dsw-alias-border-l4); border-radius: var(--dsw-radius-md); background: var(--dsw-alias-bg-layer-3); &:focus-within { border-color: var(--dsw-alias-state-business-primary); } & :is(input, select) { border: 0; background: none; } } .rt-field :is(input, select, textarea) { box-sizing: border-box; padding: 0 12px; outline: none; color: inherit; font: inherit; } .rt-field :disabled { opacity: 0.5; cursor: default; } .rt-number, .rt-duration input { width: 64px; text-align: right; } .rt-wide { width: 100%; } .rt-field textarea { height: auto; min-height: 56px; max-height: 240px; padding: 7px 12px; field-sizing: content; resize: none; &::placeholder { color: var(--dsw-alias-label-tertiary); } } .rt-select { position: relative; display: flex; .rt-field & select { padding-right: 30px; appearance: none; cursor: pointer; } & option { background: var(--dsw-alias-bg-layer-3); } & .rt-icon { position: absolute; top: 8px; right: 8px; color: var(--dsw-alias-label-tertiary); pointer-events: none; } .rt-duration > & { border-left: var(--rt-rule); } .rt-duration > & select:focus-visible { text-decoration: underline; } }";
-const composerStyles = ".rt-continue-seat { position: relative; display: flex; order: 1; } .rt-continue { display: grid; place-items: center; width: 28px; height: 28px; padding: 0; border: 0; border-radius: 50%; corner-shape: round; background: var(--rt-fill, var(--dsw-alias-button-info-fill)); color: #fff; cursor: pointer; transition: background-color 0.1s; } .rt-continue:hover { background: var(--rt-fill, var(--dsw-alias-button-info-hover)); } .rt-continue[aria-disabled='true'] { cursor: default; } .rt-continue-seat[data-phase='failed'] { --rt-fill: var(--dsw-alias-state-error-primary); } .rt-continue .rt-icon { stroke-width: 2; } .rt-continue [data-icon='play'] { fill: currentColor; stroke-width: 1.5; scale: 0.85; } [data-composer-card]:has(button[class*='_primary']) [data-covers-send] { position: absolute; z-index: 1; right: 8px; bottom: 8px; & .rt-continue { width: 34px; height: 34px; } } [data-composer-card]:has([data-covers-send]):not(:has([data-composer-composing])) button[class*='_primary'] { visibility: hidden; } [data-composer-card]:has([data-composer-composing]) .rt-continue-seat { display: none; } .rt-caption { position: absolute; right: 0; bottom: calc(100% + 8px); width: max-content; max-width: min(360px, 60vw); padding: 3px 7px; border-radius: var(--dsw-radius-sm); background: var(--dsw-alias-tooltip-bg); color: #fff; font-size: 13px; line-height: 20px; overflow-wrap: anywhere; opacity: 0; pointer-events: none; } .rt-continue:hover + .rt-caption { opacity: 1; transition: opacity 0.15s 0.5s; } .rt-continue:focus-visible + .rt-caption, [data-phase='failed'] > .rt-continue + .rt-caption { opacity: 1; transition: none; } .rt-bar { --dsw-elevation-stroke-color: var(--dsw-alias-border-l1); --rt-inset: calc(4 * var(--dsh-composer-dock-inset)); box-sizing: border-box; display: flex; gap: 10px; width: calc(100% - 2 * var(--dsh-composer-side-clearance) - var(--rt-inset)); max-width: calc(var(--dsh-composer-card-max-width) - var(--rt-inset)); margin: 0 auto; padding: 4px 4px 4px 12px; border-radius: var(--dsw-radius-md); background: var(--dsw-specific-menu); backdrop-filter: var(--dsw-menu-backdrop-filter); box-shadow: var(--dsw-elevation-panel); color: var(--dsw-alias-label-secondary); font-size: 13px; line-height: 20px; & > .rt-icon { width: 14px; height: 28px; } & p { display: flex; flex: 1; flex-wrap: wrap; column-gap: 10px; min-width: 0; margin: 4px 0; overflow-wrap: anywhere; } & strong { color: var(--dsw-alias-label-primary); font-weight: 500; font-variant-numeric: tabular-nums; } & .rt-button { align-self: center; } } .rt-bar[data-kind='left'] { padding-right: 12px; & > .rt-icon { color: var(--dsw-alias-state-warn-label); } }";
+const fieldStyles = ".rt-field { display: flex; flex-wrap: wrap; align-items: center; gap: 8px 16px; padding: 12px 0; border-bottom: var(--rt-rule); details > & { padding-left: 16px; } &[data-dependent] { padding-left: 32px; } &:has(:disabled) label { color: var(--dsw-alias-label-secondary); } & .rt-problem { width: 100%; } } .rt-about { flex: 1 1 140px; overflow-wrap: anywhere; } .rt-name { display: flex; flex-wrap: wrap; align-items: center; column-gap: 8px; margin-bottom: 2px; & label { font-weight: 500; } } .rt-tag { padding: 1px 8px; border-radius: 999px; corner-shape: round; background: var(--dsw-alias-bg-module-platform); color: var(--dsw-alias-label-secondary); font-size: 11px; font-weight: 500; line-height: 17px; } .rt-link { padding: 0; border: 0; background: none; color: var(--dsw-alias-label-secondary); font: inherit; font-size: 12px; cursor: pointer; &:hover, .rt-problem > & { color: var(--dsw-alias-label-primary); text-decoration: underline; } } .rt-switch { flex: none; width: 36px; height: 20px; padding: 2px; border: 0; border-radius: 10px; corner-shape: round; background: var(--dsw-alias-border-l3); cursor: pointer; &::before { content: ''; display: block; width: 16px; height: 16px; border-radius: 50%; corner-shape: round; background: var(--dsw-alias-switch-thumb); transition: translate 0.12s; } &[aria-checked='true'] { background: var(--dsw-alias-brand-primary); &::before { background: var(--dsw-alias-label-primary-foreground); translate: 16px; } } } .rt-input { box-sizing: border-box; display: flex; height: 34px; border: 0.5px solid var(--dsw-alias-border-l4); border-radius: var(--dsw-radius-md); background: var(--dsw-alias-bg-layer-3); &:focus-within { border-color: var(--dsw-alias-state-business-primary); } & :is(input, select) { border: 0; background: none; } } .rt-field :is(input, select, textarea) { box-sizing: border-box; padding: 0 12px; outline: none; color: inherit; font: inherit; } .rt-field :disabled { opacity: 0.5; cursor: default; } .rt-number, .rt-duration input { width: 64px; text-align: right; } .rt-wide { width: 100%; } .rt-field textarea { height: auto; min-height: 56px; max-height: 240px; padding: 7px 12px; field-sizing: content; resize: none; &::placeholder { color: var(--dsw-alias-label-tertiary); } } .rt-select { position: relative; display: flex; .rt-field & select { padding-right: 30px; appearance: none; cursor: pointer; } & option { background: var(--dsw-alias-bg-layer-3); } & .rt-icon { position: absolute; top: 8px; right: 8px; color: var(--dsw-alias-label-tertiary); pointer-events: none; } .rt-duration > & { border-left: var(--rt-rule); } .rt-duration > & select { min-width: 94px; } .rt-duration > & select:focus-visible { text-decoration: underline; } }";
+const composerStyles = ".rt-continue-seat { position: relative; bottom: 2px; display: flex; order: 1; } .rt-continue { display: grid; place-items: center; width: 28px; height: 28px; padding: 0; border: 0; border-radius: 50%; corner-shape: round; background: var(--rt-fill, var(--dsw-alias-button-info-fill)); color: #fff; cursor: pointer; transition: background-color 0.1s; } .rt-continue:hover { background: var(--rt-fill, var(--dsw-alias-button-info-hover)); } .rt-continue[aria-disabled='true'] { cursor: default; } .rt-continue-seat[data-phase='failed'] { --rt-fill: var(--dsw-alias-state-error-primary); } .rt-continue .rt-icon { stroke-width: 2; } .rt-continue [data-icon='play'] { fill: currentColor; stroke-width: 1.5; scale: 0.85; } [data-composer-card]:has(button[class*='_primary']) [data-covers-send] { position: absolute; z-index: 1; right: 8px; bottom: 8px; & .rt-continue { width: 34px; height: 34px; } } [data-composer-card]:has([data-covers-send]):not(:has([data-composer-composing])) button[class*='_primary'] { visibility: hidden; } [data-composer-card]:has([data-composer-composing]) .rt-continue-seat { display: none; } .rt-caption { position: absolute; right: 0; bottom: calc(100% + 8px); width: max-content; max-width: min(360px, 60vw); padding: 3px 7px; border-radius: var(--dsw-radius-sm); background: var(--dsw-alias-tooltip-bg); color: #fff; font-size: 13px; line-height: 20px; overflow-wrap: anywhere; opacity: 0; pointer-events: none; } .rt-continue:hover + .rt-caption { opacity: 1; transition: opacity 0.15s 0.5s; } .rt-continue:focus-visible + .rt-caption, [data-phase='failed'] > .rt-continue + .rt-caption { opacity: 1; transition: none; } .rt-bar { --dsw-elevation-stroke-color: var(--dsw-alias-border-l1); --rt-inset: calc(4 * var(--dsh-composer-dock-inset)); box-sizing: border-box; display: flex; gap: 10px; width: calc(100% - 2 * var(--dsh-composer-side-clearance) - var(--rt-inset)); max-width: calc(var(--dsh-composer-card-max-width) - var(--rt-inset)); margin: 0 auto; padding: 4px 4px 4px 12px; border-radius: var(--dsw-radius-md); background: var(--dsw-specific-menu); backdrop-filter: var(--dsw-menu-backdrop-filter); box-shadow: var(--dsw-elevation-panel); color: var(--dsw-alias-label-secondary); font-size: 13px; line-height: 20px; & > .rt-icon { width: 14px; height: 28px; } & p { display: flex; flex: 1; flex-wrap: wrap; column-gap: 10px; min-width: 0; margin: 4px 0; overflow-wrap: anywhere; } & strong { color: var(--dsw-alias-label-primary); font-weight: 500; font-variant-numeric: tabular-nums; } & .rt-button { align-self: center; } } .rt-bar[data-kind='left'] { padding-right: 12px; & > .rt-icon { color: var(--dsw-alias-state-warn-label); } }";
 const { ContinueButton } = modules['client/composer/continue-button.js'];
 const { StatusBar } = modules['client/composer/status-bar.js'];
 const { notifyWhileEnabled } = modules['client/notifications.js'];
@@ -1027,7 +1053,7 @@ function apply(ctx) {
   ctx.effect(followLeftBroken);
   ctx.on('connection/reset', () => connection.set(connection.getSnapshot() + 1));
   seat(ctx, { name: 'conversation.input.right', id: PACKAGE }, ContinueButton);
-  seat(ctx, { name: 'conversation.input.dock', id: PACKAGE, order: 15 }, StatusBar);
+  seat(ctx, { name: 'conversation.input.dock', id: PACKAGE, order: 15 }, StatusBar, isSameSession);
   seat(ctx, { name: 'conversation.input.overlay', id: `${PACKAGE}-rows` }, HiddenRows);
   seat(ctx, { name: 'conversation.input.overlay', id: `${PACKAGE}-rail` }, RailMarks);
   seat(ctx, { name: 'conversation.chat.commandview', key: COMMAND }, CommandRow);
@@ -1039,12 +1065,15 @@ function apply(ctx) {
   });
   ctx.inject(['sessions'], (scope) => scope.effect(() => notifyWhileEnabled(scope)));
 }
-function seat(ctx, where, Component) {
+function seat(ctx, where, Component, hasSameProps) {
   function InCurrentLanguage(props) {
     useStore(language);
     return h(Component, { ...props });
   }
-  ctx.slots.inject(where.name, () => ctx.slots.register(where, InCurrentLanguage));
+  ctx.slots.inject(where.name, () => ctx.slots.register(where, memo(InCurrentLanguage, hasSameProps)));
+}
+function isSameSession(before, after) {
+  return before.sessionId === after.sessionId && before.useProjection === after.useProjection;
 }
 function addStyles(css) {
   const style = document.createElement('style');

@@ -1,8 +1,8 @@
 // One control for each kind of setting. What is typed is saved on Enter or on leaving, and dropped on Escape.
 import { createElement as h, useState } from 'react';
-import { CARD, UNITS } from '../../lib/page.js';
+import { CARD } from '../../lib/page.js';
 import { icon } from '../icons.js';
-import { UNIT_MS, UNIT_NAMES, unitFor } from '../time.js';
+import { UNIT_MS, UNIT_NAMES, unitFor, unitName } from '../time.js';
 import { say } from '../words.js';
 
 /** By `kind.type`. @type {Record<string, import('react').FunctionComponent<ControlProps>>} */
@@ -51,7 +51,7 @@ function Duration({ field, value, save, attributes }) {
     h('input', { ...attributes, ...input, onBlur: undefined, inputMode: 'decimal' }),
     select(
       { 'aria-label': say(CARD.unitOf, { label: say(field.label) }), disabled: attributes.disabled, value: unit },
-      units.map((each) => [each, UNITS[each]]),
+      units.map((each) => [each, unitName(value / UNIT_MS[unit], each)]),
       (chosen) => commit((text) => saveIn(text, /** @type {typeof unit} */ (chosen))),
     ),
   );
@@ -59,7 +59,8 @@ function Duration({ field, value, save, attributes }) {
 
 /** @param {ControlProps} props */
 function Choice({ field, value, save, attributes }) {
-  const options = Object.entries(field.kind.options ?? {});
+  /** @type {[string, string][]} */
+  const options = Object.entries(field.kind.options ?? {}).map(([option, label]) => [option, say(label)]);
   return h('span', { className: 'rt-input' }, select({ ...attributes, value }, options, save));
 }
 
@@ -84,12 +85,12 @@ function Line({ field: { kind }, value, save, attributes }) {
 
 /**
  * @param {object} attributes
- * @param {[string, Wording][]} options
+ * @param {[string, string][]} options each a value and its label
  * @param {(value: string) => unknown} choose
  */
 function select(attributes, options, choose) {
   const onChange = (/** @type {{target: {value: string}}} */ event) => choose(event.target.value);
-  const choices = options.map(([value, label]) => h('option', { key: value, value }, say(label)));
+  const choices = options.map(([value, label]) => h('option', { key: value, value }, label));
   return h('span', { className: 'rt-select' }, h('select', { ...attributes, onChange }, choices), icon('chevron'));
 }
 

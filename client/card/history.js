@@ -1,6 +1,7 @@
 // The journal's totals and latest records, and the worker's health.
 import { createElement as h, useEffect, useState } from 'react';
 import { CARD, HEADLINE_OUTCOMES, HEALTH, OUTCOMES } from '../../lib/page.js';
+import { activityIn } from '../rounds.js';
 import { BREATHER_MS, ask, connection, sleep, start } from '../route.js';
 import { useStore } from '../store.js';
 import { moment } from '../time.js';
@@ -15,7 +16,7 @@ const RECORDS_AT_FIRST = 5;
  */
 export function useHistory({ useSessions }) {
   const [history, setHistory] = useState(/** @type {Answers['history'] | undefined} */ (undefined));
-  const runningCount = useSessions(({ byId }) => Object.values(byId).filter((session) => session?.running).length);
+  const activity = useSessions((list) => JSON.stringify(activityIn(list)));
   const connectionCount = useStore(connection);
   useEffect(
     () =>
@@ -25,7 +26,7 @@ export function useHistory({ useSessions }) {
           if (answer.health.state === 'ready') return;
         }
       }),
-    [runningCount, connectionCount],
+    [activity, connectionCount],
   );
   return history;
 }

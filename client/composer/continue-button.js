@@ -26,7 +26,10 @@ const READY = { phase: 'ready' };
 export function ContinueButton(props) {
   const { sendBecomesContinue } = useStore(settings);
   const ending = endingAmong(useRounds(props), BROKEN_ENDINGS);
-  const isFree = props.useSession((session) => !session.running && !session.removed && !session.subagent);
+  const isFree = props.useSessions(({ byId }) => {
+    const session = byId[props.sessionId];
+    return session !== undefined && !session.running && session.origin !== 'subagent';
+  });
   const isDraftEmpty = props.useInput((input) => input.draft === '' && input.attachmentIds.length === 0);
   const [{ phase, reason }, send] = useAttempt(props.sessionId, ending?.turn);
   const captionId = useId();
@@ -57,7 +60,12 @@ export function ContinueButton(props) {
     ),
     h(
       'span',
-      { id: captionId, className: 'rt-caption', role: 'status' },
+      {
+        id: captionId,
+        className: 'rt-caption',
+        role: phase === 'failed' ? 'alert' : 'status',
+        'aria-hidden': phase === 'ready',
+      },
       say(CAPTIONS[phase], { reason: reason ? say(reason) : '' }),
     ),
   );

@@ -26,7 +26,7 @@ const visibility = {
 export function useRecovery(props) {
   const { sessionId } = props;
   const rounds = useRounds(props);
-  const isRunning = props.useSession((session) => session.running);
+  const isRunning = props.useSessions(({ byId }) => Boolean(byId[sessionId]?.running));
   const isFailing = isRunning && Boolean(rounds?.isFailing);
   const ending = isRunning ? null : endingAmong(rounds, EXPLAINED_ENDINGS);
   const subject = isFailing || ending ? `${sessionId} ${rounds?.turn} ${isFailing}` : null;
@@ -53,7 +53,7 @@ export function useRecovery(props) {
 async function watch(sessionId, ending, report, signal) {
   let after = 0;
   while (!signal.aborted) {
-    const state = await ask('state', { sessionId, after }, signal);
+    const state = await ask('state', { after, brokenSessionId: ending && sessionId }, signal);
     if (ending && !state?.isPending) {
       const explanation = state?.revision ? await ask('explain', { sessionId, ending }, signal) : null;
       if (!signal.aborted) report({ explanation });

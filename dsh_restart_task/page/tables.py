@@ -25,7 +25,7 @@ def page_constants() -> dict[str, Any]:
         "FIELDS": [_field(row) for row in TABLE.values()],
         "HEADLINE_OUTCOMES": HEADLINE_OUTCOMES,
         "OUTCOMES": {outcome.value: words.OUTCOMES[outcome] for outcome in Outcome},
-        **{name: getattr(words, name) for name in ("COMPOSER", "SUMMARY", "CARD", "HEALTH", "UNITS")},
+        **{name: getattr(words, name) for name in ("COMPOSER", "SUMMARY", "CARD", "HEALTH")},
     }
     return {name: encode(value) for name, value in constants.items()}
 

@@ -104,12 +104,3 @@ OUTCOMES = {
     Outcome.LEFT: Text("Left to you", "留给你处理"),
     Outcome.UNREADABLE: Text("Unreadable", "无法读取"),
 }
-
-#: By the names that `Intl.NumberFormat` has for them.
-UNITS = {
-    "millisecond": Text("ms", "毫秒"),
-    "second": Text("seconds", "秒"),
-    "minute": Text("minutes", "分钟"),
-    "hour": Text("hours", "小时"),
-    "day": Text("days", "天"),
-}
