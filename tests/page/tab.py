@@ -87,13 +87,13 @@ class Tab:
             current = json.dumps(json.dumps({"sessionId": chat.id}))
             self.page.add_init_script(f"if (origin !== 'null') localStorage['dsh.sessions.current'] = {current}")
         self.page.goto(self.web.url)
-        expect(self.conversation(chat) if chat else self.composer).to_be_visible()
+        expect(self._first_row(chat) if chat else self.composer).to_be_attached()
         return self
 
     def show(self, chat: Chat) -> "Tab":
         """Go to a session by the sidebar, which is far quicker than loading."""
         self.sidebar_row(chat).click()
-        expect(self.conversation(chat)).to_be_visible()
+        expect(self._first_row(chat)).to_be_attached()
         return self
 
     def show_plugin(self) -> None:
@@ -147,3 +147,7 @@ class Tab:
             self.page.evaluate((bundle.ROOT / "node_modules/axe-core/axe.min.js").read_text("utf-8") + ";null")
         violations = self.page.evaluate("async (ours) => (await axe.run(ours)).violations", OUR_ELEMENTS)
         return [f"{node['html']}: {node['failureSummary']}" for rule in violations for node in rule["nodes"]]
+
+    def _first_row(self, chat: Chat) -> Locator:
+        """There once the session has opened. DSH logs an error if it is left sooner."""
+        return self.conversation(chat).locator("[data-chat-flow-kind]").first

@@ -1,0 +1,221 @@
+"""The "Continue task" control in the composer."""
+
+import signal
+
+import pytest
+from playwright.sync_api import expect
+
+from dsh_restart_task.drill.replies import Answer
+from dsh_restart_task.drill.waiting import until
+from dsh_restart_task.drill.web import Chat, Web
+from dsh_restart_task.text import Text
+from tests.e2e.checks import DONE, requested
+from tests.page.scenes import ENDLESS, READY, answered, failed, in_both_languages
+from tests.page.tab import Tab
+
+pytestmark = pytest.mark.xdist_group("page-continue-control")
+
+UNFINISHED = Text("Unfinished task", "任务未完成")
+
+
+def stopped(web, provider):
+    script = provider.script(ENDLESS, DONE)
+    chat = web.start(script.cue)
+    requested(script)
+    chat.stop()
+    chat.ended()
+    return chat
+
+
+def out_of_budget(web, provider):
+    web.configure(maxTurnContinues=1)
+    chat = web.start(provider.script(Answer("One, ", end="cut"), Answer("two, ", end="cut"), DONE).cue)
+    assert chat.ended().endings == ["max-tokens"]
+    return chat
+
+
+def assert_takes_sends_place_until_a_keystroke(tab):
+    expect(tab.control).to_be_visible()
+    expect(tab.send).to_be_hidden()
+    composer, control = tab.composer.bounding_box(), tab.control.bounding_box()
+
+    tab.draft.press("a")
+    expect(tab.control).to_be_hidden()
+    expect(tab.send).to_be_enabled()
+    assert tab.send.bounding_box() == control
+    assert tab.composer.bounding_box() == composer
+
+    tab.draft.press("Backspace")
+    expect(tab.control).to_be_visible()
+
+
+def assert_continues_once(tab, chat):
+    turns = len(chat.transcript().data("turn/start"))
+    tab.control.dblclick()
+    expect(tab.transcript.get_by_text(DONE.text)).to_be_visible()
+    expect(tab.control).to_be_hidden()
+    transcript = chat.ended(turns + 1)
+    assert transcript.endings[turns:] == ["completed"]
+    assert len([text for text in transcript.data("user/message") if text["source"].get("trigger") == "by-hand"]) == 1
+
+
+@pytest.mark.parametrize("broken", [failed, stopped, out_of_budget])
+@in_both_languages
+def test_after_a_broken_turn_it_takes_sends_place_and_a_double_click_sends_once(tab, web, provider, broken):
+    chat = broken(web, provider)
+    mark = tab.show(chat).sidebar_row(chat).get_by_role("img", name=tab.say(UNFINISHED))
+    expect(mark).to_be_visible()
+    assert_takes_sends_place_until_a_keystroke(tab)
+    assert_continues_once(tab, chat)
+    expect(mark).to_be_hidden()
+
+
+def test_after_a_crash_the_session_is_marked_explained_and_continued(home, provider, open_tab):
+    home.settings = {"resumeOnBoot": False}
+    scripts = [provider.script(ENDLESS, DONE) for _ in range(2)]
+    with Web(home) as web:
+        # DSH's sidebar leaves out a session that was killed within seconds of its first prompt.
+        healthy, *crashed = [answered(web, provider) for _ in range(3)]
+    with Web(home) as web:
+        for chat, script in zip(crashed, scripts, strict=True):
+            Chat(web, chat.id).prompt(script.cue)
+            requested(script)
+        until(lambda: all(len(chat.transcript().prompts) == 2 for chat in crashed), "the prompts to be logged")
+        web.stop(signal.SIGKILL)
+
+    with Web(home) as web:
+        tab = open_tab(web).load(healthy)
+        for language, chat in zip(["en", "zh"], crashed, strict=True):
+            tab.speak(language)
+            mark = tab.sidebar_row(chat).get_by_role("img", name=tab.say(UNFINISHED))
+            expect(mark).to_be_visible()
+            expect(tab.sidebar_row(healthy).locator(".rt-mark")).to_have_count(0)
+            expect(tab.show(chat).bar).to_contain_text(tab.say(Text("shut down or crashed", "被关闭或崩溃")))
+            assert_takes_sends_place_until_a_keystroke(tab)
+            assert_continues_once(tab, chat)
+            expect(mark).to_be_hidden()
+        assert tab.errors == []
+
+
+def test_it_is_absent_on_a_healthy_a_running_and_a_blank_session(tab, web, provider):
+    chat = answered(web, provider)
+    expect(tab.show(chat).transcript.get_by_text(READY.text)).to_be_visible()
+    expect(tab.send).to_be_disabled()
+    expect(tab.control).to_have_count(0)
+
+    chat.prompt(provider.script(ENDLESS).cue)
+    expect(tab.transcript.get_by_text(ENDLESS.text)).to_be_visible()
+    expect(tab.control).to_have_count(0)
+    composer = tab.composer.bounding_box()
+    tab.send.click()
+    expect(tab.control).to_be_visible()
+    assert tab.composer.bounding_box() == composer
+
+    tab.button(Text("New session", "新会话")).last.click()
+    expect(tab.conversation(chat)).to_have_count(0)
+    expect(tab.send).to_be_visible()
+    expect(tab.control).to_have_count(0)
+
+
+def test_it_gives_way_to_an_attachment(tab, web, provider):
+    expect(tab.show(failed(web, provider)).control).to_be_visible()
+    tab.composer.locator("input[type=file]").set_input_files(
+        {"name": "a.txt", "mimeType": "text/plain", "buffer": b"a"}
+    )
+    expect(tab.control).to_be_hidden()
+    expect(tab.send).to_be_visible()
+
+
+def test_a_slow_double_click_does_not_stop_the_turn_that_it_started(tab, web, provider):
+    chat = failed(web, provider, then=ENDLESS)
+    expect(tab.show(chat).control).to_be_visible()
+    # Done in the page, so that a busy machine cannot stretch the gap between the clicks.
+    second_click_hit = tab.control.evaluate(
+        """async (control) => {
+          const { x, y, width } = control.getBoundingClientRect();
+          const send = control.closest('[data-composer-card]').querySelector('button[class*=_primary]');
+          control.click();
+          while (send.disabled) await new Promise((resolve) => setTimeout(resolve));
+          const target = document.elementFromPoint(x + width / 2, y + width / 2).closest('button');
+          target.click();
+          return target.ariaLabel;
+        }"""
+    )
+    assert second_click_hit == "Continue task"
+    expect(tab.transcript.get_by_text(ENDLESS.text)).to_be_visible()
+    tab.send.click()
+    assert len(chat.ended(2).ours) == 1
+
+
+def test_two_tabs_send_one_continuation_even_if_the_second_is_late(tab, web, provider):
+    chat = web.start(provider.script(Answer("Cut", end="hang"), ENDLESS).cue)
+    other = Tab(tab.page.context, web).load(chat)
+    other.send.click()
+    held = []
+    other.page.route("**/restart-task/continue", lambda route: held.append(route))
+    other.control.click()
+    expect(other.control).to_have_attribute("aria-disabled", "true")
+
+    tab.show(chat).control.click()
+    expect(tab.transcript.get_by_text(ENDLESS.text)).to_be_visible()
+    chat.stop()
+    chat.ended(2)
+    with other.page.expect_response("**/restart-task/continue") as answer:
+        held[0].continue_()
+    assert not answer.value.json()["ok"]
+    assert len(chat.transcript().ours) == 1
+    other.page.close()
+
+
+@pytest.mark.parametrize("width", [1280, 420])
+def test_with_its_switch_off_it_sits_beside_send_and_the_composer_does_not_move(tab, web, provider, width):
+    tab.show(failed(web, provider)).resize(width)
+    expect(tab.control).to_be_visible()
+    composer = tab.settled_box(tab.composer)
+
+    web.configure(sendBecomesContinue=False)
+    expect(tab.send).to_be_visible()
+    control, send = tab.control.bounding_box(), tab.send.bounding_box()
+    assert 0 < send["x"] - (control["x"] + control["width"]) < control["width"]
+    assert tab.settled_box(tab.composer) == composer
+
+
+def test_enter_in_the_draft_is_not_rebound_and_the_keyboard_reaches_the_control(tab, web, provider):
+    chat = failed(web, provider)
+    expect(tab.show(chat).control).to_be_visible()
+    tab.asked.clear()
+    tab.draft.press("Enter")
+    tab.tab_to(tab.control)
+    assert "continue" not in tab.asked
+
+    tab.page.keyboard.press("Enter")
+    assert chat.ended(2).endings == ["error", "completed"]
+    expect(tab.draft).to_be_focused()
+
+
+def test_after_a_failed_send_the_draft_is_back_and_send_works(tab, web, provider):
+    chat = failed(web, provider)
+    cue = provider.script(Answer("Got it.")).cue
+    tab.show(chat).page.route("**/api/session/prompt", lambda route: route.fulfill(body="not an answer"), times=1)
+    tab.draft.fill(cue)
+    with tab.page.expect_response("**/api/session/prompt"):
+        tab.send.click()
+
+    expect(tab.draft).to_have_text(cue)
+    expect(tab.control).to_be_hidden()
+    tab.send.click()
+    assert chat.ended(2).prompts.count(cue) == 1
+
+
+def test_the_continuation_goes_ahead_of_a_queued_prompt(tab, web, provider):
+    script, queued = provider.script(ENDLESS, DONE), provider.script(Answer("The queued one."))
+    chat = web.start(script.cue)
+    requested(script)
+    chat.prompt(queued.cue)
+    tab.show(chat).send.click()
+    tab.control.click()
+
+    expect(tab.rows("assistant-step")).to_contain_text([DONE.text, "The queued one."])
+    expect(tab.conversation(chat).get_by_text(queued.cue)).to_have_count(1)
+    expect(tab.rows("turn-trigger")).to_be_hidden()
+    expect(tab.draft).to_have_text("")

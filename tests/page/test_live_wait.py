@@ -1,0 +1,145 @@
+"""The bar above the composer, and the browser's notifications."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from dsh_restart_task.drill.replies import Refusal
+from dsh_restart_task.drill.waiting import until
+from dsh_restart_task.text import Text
+from tests.e2e.checks import DONE, outcomes
+from tests.page.scenes import MARKUP, NO_CREDIT_REASON, THROTTLE, THROTTLE_REASON, answered, failed, in_both_languages
+from tests.page.tab import Tab
+
+pytestmark = pytest.mark.xdist_group("page-live-wait")
+
+RETRY_NOW = Text("Retry now", "立即重试")
+CANCEL = Text("Cancel", "取消")
+RECORD_NOTIFICATIONS = """
+  window.shown = [];
+  window.Notification = class {
+    static permission = 'granted';
+    constructor(title, { body }) { shown.push(`${title}: ${body}`); }
+  };
+  null
+"""
+
+
+def about_to_continue(web, provider):
+    web.configure(retryFailedRequests=False, delayMs=60_000)
+    # DSH's own retry does not take this one, so the turn ends at once.
+    return web.start(provider.script(Refusal(408, "Request timed out."), DONE).cue)
+
+
+@in_both_languages
+def test_a_throttle_shows_its_reason_and_a_countdown_also_after_a_reload_until_retry_now(tab, web, provider):
+    # DSH itself moves the composer at a session's first answer.
+    chat = answered(web, provider)
+    chat.prompt(provider.script(THROTTLE, DONE).cue)
+    countdown = re.compile(tab.say(Text(r"Retrying in \dm \d+s", r"\d 分钟 \d+ 秒后重试")))
+    timer = tab.show(chat).bar.get_by_role("timer")
+    expect(timer).to_have_text(countdown)
+    expect(timer).not_to_have_text(timer.inner_text())
+
+    expect(tab.load(chat).bar.get_by_role("status")).to_have_text(tab.say(THROTTLE_REASON))
+    expect(timer).to_have_text(countdown)
+    composer = tab.composer.bounding_box()
+    tab.button(RETRY_NOW).press("Enter")
+    expect(tab.transcript.get_by_text(DONE.text)).to_be_visible()
+    expect(tab.bar).to_be_hidden()
+    assert tab.composer.bounding_box() == composer
+    assert chat.ended(2).endings == ["completed", "completed"]
+
+
+def test_a_wait_of_hours_shows_the_time_of_day_and_ends_with_stop(tab, web, provider):
+    chat = web.start(provider.script(Refusal(429, "Rate limit reached.", retry_after=7200)).cue)
+    expect(tab.show(chat).bar.get_by_role("timer")).to_have_text(re.compile(r"Retrying at .*\d\d:\d\d"))
+    tab.send.click()
+    expect(tab.control).to_be_visible()
+    expect(tab.bar).to_be_hidden()
+
+
+def test_a_steering_message_ends_the_wait_shows_once_and_leaves_the_draft_empty(tab, web, provider):
+    chat = web.start(provider.script(THROTTLE).cue)
+    steer = provider.script(DONE).cue
+    expect(tab.show(chat).bar).to_be_visible()
+    tab.draft.fill(steer)
+    tab.draft.press("ControlOrMeta+Enter")
+
+    expect(tab.transcript.get_by_text(DONE.text)).to_be_visible()
+    assert chat.ended().endings == ["completed"]
+    expect(tab.send).to_be_disabled()
+    expect(tab.conversation(chat).get_by_text(steer)).to_have_count(1)
+    expect(tab.transcript.get_by_text(steer)).to_be_visible()
+    expect(tab.draft).to_have_text("")
+
+
+@in_both_languages
+def test_a_pending_continuation_is_cancelled_for_good(tab, web, provider):
+    chat = about_to_continue(web, provider)
+    expect(tab.show(chat).bar.get_by_role("timer")).to_contain_text(tab.say(Text("Continuing in", "后继续")))
+    tab.button(CANCEL).click()
+
+    expect(tab.bar).to_contain_text(tab.say(Text("You cancelled the continuation.", "你取消了自动继续。")))
+    expect(tab.control).to_be_visible()
+    assert chat.wait() is None
+    assert outcomes(web, chat) == ["left"]
+
+
+def test_the_control_goes_ahead_of_a_pending_continuation(tab, web, provider):
+    chat = about_to_continue(web, provider)
+    expect(tab.show(chat).button(CANCEL)).to_be_visible()
+    tab.control.click()
+    expect(tab.transcript.get_by_text(DONE.text)).to_be_visible()
+    expect(tab.bar).to_be_hidden()
+    assert len(chat.ended(2).ours) == 1
+
+
+@in_both_languages
+def test_after_giving_up_the_bar_says_why_and_what_would_help(tab, web, provider):
+    expect(tab.show(failed(web, provider)).bar).to_contain_text(tab.say(NO_CREDIT_REASON))
+    expect(tab.bar).to_contain_text(tab.say(Text("Top up the account", "请充值")))
+
+
+def test_a_limit_too_far_off_is_given_up_with_its_time(tab, web, provider):
+    chat = answered(web, provider)
+    tab.show(chat)
+    chat.prompt(provider.script(Refusal(429, "Rate limit reached.", retry_after=3 * 86_400)).cue)
+    expect(tab.bar).to_contain_text(re.compile(r"too late to wait for\. The limit lifts at \w+ \d+, \d\d:\d\d\."))
+
+
+def test_markup_in_an_error_and_in_the_instruction_stays_text(tab, web, provider):
+    web.configure(continueText=f"{MARKUP} {{reason}}", hideContinueRow=False)
+    chat = web.start(provider.script(Refusal(400, f"Invalid request {MARKUP}"), DONE).cue)
+    expect(tab.show(chat).bar).to_be_visible()
+    expect(tab.transcript).to_contain_text(MARKUP)
+    tab.control.click()
+    tab.rows("turn-trigger").get_by_role("button").click()
+    expect(tab.rows("turn-trigger")).to_contain_text(MARKUP)
+    expect(tab.page.locator("img[src=x]")).to_have_count(0)
+
+    expect(tab.show_card().setting("continueText").locator("textarea")).to_have_value(f"{MARKUP} {{reason}}")
+    expect(tab.page.locator("img[src=x]")).to_have_count(0)
+
+
+def test_one_of_two_tabs_notifies_of_giving_up_and_of_waiting_but_not_of_the_past(tab, web, provider):
+    earlier = failed(web, provider)
+    other = Tab(tab.page.context, web).load(earlier)
+    for each in (tab, other):
+        each.page.evaluate(RECORD_NOTIFICATIONS)
+    expect(other.bar).to_be_visible()
+    with tab.page.context.expect_event("response", lambda answer: answer.url.endswith("restart-task/state")):
+        web.configure(browserNotifications=True)
+
+    def shown():
+        return [text for each in (tab, other) for text in each.page.evaluate("shown")]
+
+    failed(web, provider)
+    (gave_up,) = until(shown, "a notification")
+    assert re.fullmatch(f"Gave up · .+: {NO_CREDIT_REASON.en}", gave_up)
+    waiting = web.start(provider.script(THROTTLE).cue)
+    (reset,) = until(lambda: shown()[1:], "a second notification")
+    assert re.fullmatch(f"Waiting for a reset.*: {THROTTLE_REASON.en} The limit lifts at .+", reset)
+    waiting.stop()
+    other.page.close()

@@ -1,0 +1,100 @@
+"""The page on a DSH that is not as it expects."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from dsh_restart_task.drill.web import Web
+from dsh_restart_task.identity import ENTRY_ID, PACKAGE, PYTHON_VARIABLE
+from dsh_restart_task.text import Text
+from tests.page.scenes import failed
+from tests.page.tab import Tab, new_context
+
+pytestmark = pytest.mark.xdist_group("page-mismatches")
+
+
+def expect_in_both_languages(tab, element, text):
+    for language in ("zh", "en"):
+        tab.speak(language)
+        expect(element).to_contain_text(tab.say(text))
+
+
+def test_a_field_that_an_older_host_lacks_and_a_write_that_dsh_refuses_are_explained(home, open_tab):
+    home.command("web")
+    contract = home.path / "profiles/web/node_modules" / PACKAGE / "lib/contract.js"
+    newer = contract.read_text("utf-8")
+    fields = re.search(r"const FIELDS = (.*);", newer)[1]
+    older = [field for field in json.loads(fields) if field["name"] != "resumeOnBoot"]
+    contract.write_text(newer.replace(fields, json.dumps(older)), "utf-8")
+    # An overlay on the command line outranks the profile, so DSH takes no change to this entry.
+    home.patch = [{"id": ENTRY_ID, "config": {"outageWaitMs": 600_000}}]
+
+    with Web(home) as web:
+        tab = open_tab(web).load().show_card()
+        expect(tab.setting("resumeOnBoot").get_by_role("switch")).to_be_disabled()
+        expect_in_both_languages(tab, tab.setting("resumeOnBoot"), Text("is older than this page", "比本页面旧"))
+
+        minutes = tab.setting("outageWaitMs").get_by_role("textbox")
+        minutes.fill("20")
+        minutes.press("Enter")
+        expect_in_both_languages(tab, tab.setting("outageWaitMs"), Text("DSH did not accept", "DSH 没有接受"))
+        expect(minutes).to_have_value("10")
+        assert tab.accessibility_faults() == []
+        assert tab.errors == []
+
+
+def test_a_missing_entry_is_explained_and_the_rest_works(home, provider, open_tab):
+    home.patch = [{"id": ENTRY_ID, "disabled": True}, {"insert": [{"id": "renamed", "name": PACKAGE}]}]
+    with Web(home) as web:
+        chat = failed(web, provider)
+        tab = open_tab(web).load(chat)
+        tab.control.click()
+        assert chat.ended(2).endings == ["error", "completed"]
+
+        expect_in_both_languages(tab, tab.show_card().card, Text("no running entry “restart-task”", "没有正在运行的"))
+        expect(tab.card.get_by_role("switch")).to_have_count(0)
+        assert tab.errors == []
+
+
+def test_read_only_settings_and_a_worker_that_is_down_are_explained(home, provider, open_tab):
+    def as_read_only(route):
+        answer = route.fetch().json()
+        answer["result"]["value"]["writable"] = False
+        route.fulfill(json=answer)
+
+    home.env[PYTHON_VARIABLE] = str(home.root / "no-such-python")
+    with Web(home) as web:
+        tab = open_tab(web)
+        # This release of DSH has no way to be read-only, though its page provides for one.
+        tab.page.route("**/api/settings/describe", as_read_only)
+        tab.load(failed(web, provider)).control.click()
+        caption = tab.composer.locator(".rt-caption")
+        expect_in_both_languages(
+            tab, caption, Text("Could not continue. Recovery is not", "未能继续。自动恢复未在运行")
+        )
+        expect(caption).to_have_css("opacity", "1")
+        expect(tab.control).to_be_enabled()
+
+        expect_in_both_languages(tab, tab.show_card().card, Text("keeps its settings read-only", "设置为只读"))
+        expect(tab.card.locator("[data-setting] :is(button, input, select, textarea):enabled")).to_have_count(0)
+        expect(tab.card).to_contain_text(PYTHON_VARIABLE)
+        assert tab.accessibility_faults() == []
+        assert tab.errors == []
+        tab.page.unroute_all(behavior="ignoreErrors")
+
+
+def test_without_the_settings_service_there_is_no_card_and_the_rest_works(home, provider, browser):
+    home.patch = [{"id": "settings", "disabled": True}]
+    with Web(home) as web, new_context(browser) as context:
+        chat = failed(web, provider)
+        tab = Tab(context, web).load(chat)
+        expect(tab.bar).to_be_visible()
+        tab.control.click()
+        expect(tab.rows("turn-tail")).to_have_count(2)
+        expect(tab.rows("turn-trigger")).to_be_hidden()
+
+        tab.show_plugin()
+        expect(tab.page.get_by_text(PACKAGE, exact=True).first).to_be_visible()
+        expect(tab.card).to_have_count(0)
