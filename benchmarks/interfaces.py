@@ -22,7 +22,10 @@ from dsh_restart_task.drill.replies import Answer, Refusal
 from dsh_restart_task.drill.waiting import until
 from dsh_restart_task.drill.web import Web
 from dsh_restart_task.identity import PROTOCOL
+from dsh_restart_task.journal import MAX_RECORDS, Journal
+from dsh_restart_task.logs.home import DshHome
 from tests.e2e.checks import worker_of
+from tests.page.tab import Tab, chromium, new_context
 
 RUNS = 7
 DECISIONS = 5000
@@ -49,6 +52,7 @@ def measure(scratch: Path) -> Iterator[Row]:
                     script = provider.script(*[Answer("word " * 400, end="cut")] * pieces, DONE)
                     yield _row(f"request to request, {pieces} cut pieces of 2 KB, {name}", _gaps(run, [script]))
             yield from _controls(web, provider)
+            yield from _card(web)
         yield from _command_line(home)
 
 
@@ -125,6 +129,25 @@ def _controls(web: Web, provider: Provider) -> Iterator[Row]:
     yield _row("Retry now to the request", retries)
     yield _row("/continue-task to the request", continues)
     yield _row("worker killed to the next recovered request", comebacks)
+
+
+def _card(web: Web) -> Iterator[Row]:
+    """Playwright's own round trips are part of these."""
+    journal = Journal(DshHome(web.home.path).journal)
+    (record,) = journal.recent(1)
+    web.skip_welcome()
+    with chromium() as browser, new_context(browser) as context:
+        tab = Tab(context, web).load()
+
+        def open_card() -> None:
+            tab.show_card()
+            tab.card.get_by_text(record.reason.en).first.wait_for(state="attached")
+
+        for records in (MAX_RECORDS // 10, MAX_RECORDS):
+            for _ in range(records - len(journal.recent(MAX_RECORDS))):
+                journal.add(record)
+            yield _row(f"two clicks to the filled card, {records} records", [seconds(open_card) for _ in range(RUNS)])
+        yield _row("a setting saved through DSH", [seconds(partial(web.configure, delayMs=n)) for n in range(RUNS)])
 
 
 def _time_to_request(script: Script, act: Callable[[], object]) -> float:

@@ -17,21 +17,28 @@ def camel_case(name: str) -> str:
 
 
 def encode(value: Any) -> Any:
-    if dataclasses.is_dataclass(value):
-        return {camel_case(f.name): encode(getattr(value, f.name)) for f in dataclasses.fields(value)}
-    if isinstance(value, Enum):
-        return value.value
-    if isinstance(value, list | tuple):
-        return [encode(item) for item in value]
-    if isinstance(value, dict):
-        return {key: encode(item) for key, item in value.items()}
-    return value
+    kind: type = type(value)
+    return _encoder(kind)(value)
 
 
 def decode(kind: type[T], value: object) -> T:
     """Build a `kind`. A missing or null field takes its default; a value of the wrong type is a `TypeError`."""
     decoded: T = _decoder(kind)(value)  # type: ignore[arg-type]
     return decoded
+
+
+@cache
+def _encoder(kind: Any) -> Callable[[Any], Any]:
+    if dataclasses.is_dataclass(kind):
+        keys = [(field.name, camel_case(field.name)) for field in dataclasses.fields(kind)]
+        return lambda value: {key: encode(getattr(value, name)) for name, key in keys}
+    if issubclass(kind, Enum):
+        return lambda value: value.value
+    if issubclass(kind, list | tuple):
+        return lambda value: [encode(item) for item in value]
+    if issubclass(kind, dict):
+        return lambda value: {key: encode(item) for key, item in value.items()}
+    return lambda value: value
 
 
 @cache
@@ -46,9 +53,12 @@ def _decoder(kind: Any) -> Callable[[Any], Any]:
         return lambda value: _checked(value, dict)
     if isinstance(kind, type) and dataclasses.is_dataclass(kind):
         parts = [(name, camel_case(name), _decoder(hint)) for name, hint in get_type_hints(kind).items()]
-        return lambda value: kind(
-            **{name: part(value[key]) for name, key, part in parts if _checked(value, dict).get(key) is not None}
-        )
+
+        def build(value: Any) -> Any:
+            given = _checked(value, dict)
+            return kind(**{name: part(given[key]) for name, key, part in parts if given.get(key) is not None})
+
+        return build
     if issubclass(kind, Enum):
         return lambda value: kind(value)
     return lambda value: _checked(value, (int, float) if kind is float else kind)
