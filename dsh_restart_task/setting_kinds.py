@@ -17,7 +17,7 @@ class Switch:
         return bool
 
     def expected(self) -> Text:
-        return Text("true or false", "true 或 false")
+        return Text("true or false", "开（true）或关（false）")
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Count:
         return And(int, lambda value: self.min <= value <= self.max)
 
     def expected(self) -> Text:
-        return Text("a whole number from {min} to {max}", "{min} 到 {max} 之间的整数").format(**vars(self))
+        return Text("a whole number from {min} to {max}", "介于 {min} 和 {max} 之间的整数").format(**vars(self))
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Choice:
         return Or(*self.options)
 
     def expected(self) -> Text:
-        return Text("one of {options}", "{options} 之一").format(options=", ".join(self.options))
+        return Text("one of {options}", "以下之一：{options}").format(options=", ".join(self.options))
 
 
 @dataclass(frozen=True)
