@@ -30,7 +30,7 @@ export function findPython() {
   return existsSync(builtPython()) ? builtPython() : undefined;
 }
 
-/** The build is detached, so that it also completes when a short headless run has ended. */
+/** Except on Windows the build is detached, so that it also completes when a short headless run has ended. */
 export async function buildPython() {
   const cache = dshCachePath(ENTRY_ID);
   mkdirSync(cache, { recursive: true });

@@ -122,7 +122,7 @@ def test_the_summary_follows_the_settings(tab, web, card, settings, summary):
 @pytest.mark.parametrize(
     ("language", "name", "typed", "kept", "complaint"),
     [
-        ("zh", "maxRequestRetries", "51", "3", "未保存：“每个请求的重试次数”必须是0 到 50 之间的整数。"),
+        ("zh", "maxRequestRetries", "51", "3", "未保存：“每个请求的重试次数”必须是介于 0 和 50 之间的整数。"),
         ("en", "maxRequestRetries", "", "3", "must be a whole number from 0 to 50."),
         ("en", "delayMs", "90", "1.5", "must be from 0 seconds to 1 minute."),
         ("en", "notifyUrl", "example", "", "must be empty, or an http(s) address."),
