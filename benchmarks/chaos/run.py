@@ -24,8 +24,9 @@ from tests.e2e.checks import assert_logs_outlive_plugin, worker_of
 
 SESSIONS = 50
 TICK_S = 0.5
-#: How often each happens, in ticks.
-STOP_EVERY, QUEUE_EVERY, KILL_WORKER_EVERY, KILL_HOST_EVERY = 8, 3, 16, 50
+#: The mean seconds from one to the next.
+DEEDS = {"queued prompts": 1.5, "stops": 4, "worker kills": 8}
+HOST_LIFE_S = (8, 40)
 FREE_ENDINGS = ({"kind": "completed"}, {"kind": "aborted", "reason": {"kind": "user"}})
 
 
@@ -39,15 +40,15 @@ class Chaos:
     serial: Iterator[int] = field(default_factory=itertools.count)
 
     def rage(self, duration_s: float) -> None:
-        """DSH dies at least once."""
+        """Everything happens at least once, however slow the machine."""
         ends_at = time.monotonic() + duration_s
-        while not self.deeds["host kills"] or time.monotonic() < ends_at:
+        while time.monotonic() < ends_at or not all(self.deeds[deed] for deed in DEEDS):
             with Web(self.home) as web:
                 self.session_ids = self.session_ids or [web.start().id for _ in range(SESSIONS)]
-                for _ in range(self.dice.randint(KILL_HOST_EVERY // 3, 2 * KILL_HOST_EVERY)):
-                    self._tick(web)
-                    if time.monotonic() > ends_at and self.deeds["worker kills"]:
-                        break
+                dies_at = time.monotonic() + self.dice.uniform(*HOST_LIFE_S)
+                due = {deed: self._next_time(deed) for deed in DEEDS}
+                while time.monotonic() < dies_at:
+                    self._tick(web, due)
                 web.stop(self.dice.choice([signal.SIGKILL, signal.SIGKILL, signal.SIGTERM, signal.SIGINT]))
                 self.deeds["host kills"] += 1
 
@@ -70,26 +71,28 @@ class Chaos:
             with suppress(TimeoutError):
                 until(is_over, "the last tasks", timeout_s=300)
 
-    def _tick(self, web: Web) -> None:
+    def _tick(self, web: Web, due: dict[str, float]) -> None:
         time.sleep(TICK_S)
-        chats = [Chat(web, session_id) for session_id in self.session_ids]
         running = {item["sessionId"] for item in web.call("session/list", _request={})["items"] if item["running"]}
-        busy = [chat for chat in chats if chat.id in running]
-        for chat in chats:
-            if chat.id not in running and self._is_free(chat):
+        busy = [Chat(web, session_id) for session_id in self.session_ids if session_id in running]
+        for chat in (Chat(web, session_id) for session_id in self.session_ids if session_id not in running):
+            if self._is_free(chat):
                 self._prompt(chat)
-        if busy and self._once_in(QUEUE_EVERY, "queued prompts"):
-            self._interfere(self.dice.choice(busy), self._prompt)
-        if busy and self._once_in(STOP_EVERY, "stops"):
-            self._interfere(self.dice.choice(busy), Chat.stop)
-        if self._once_in(KILL_WORKER_EVERY, "worker kills"):
-            with suppress(psutil.NoSuchProcess):
-                worker_of(web).kill()
+            self._do_what_is_due(web, busy, due)
+        self._do_what_is_due(web, busy, due)
 
-    def _once_in(self, ticks: int, deed: str) -> bool:
-        happens = self.dice.randrange(ticks) == 0
-        self.deeds[deed] += happens
-        return happens
+    def _do_what_is_due(self, web: Web, busy: list[Chat], due: dict[str, float]) -> None:
+        for deed in [deed for deed, at in due.items() if at <= time.monotonic() and busy]:
+            due[deed] = self._next_time(deed)
+            self.deeds[deed] += 1
+            if deed == "worker kills":
+                with suppress(psutil.NoSuchProcess):
+                    worker_of(web).kill()
+            else:
+                self._interfere(self.dice.choice(busy), Chat.stop if deed == "stops" else self._prompt)
+
+    def _next_time(self, deed: str) -> float:
+        return time.monotonic() + self.dice.expovariate(1 / DEEDS[deed])
 
     def _interfere(self, chat: Chat, deed: Callable[[Chat], None]) -> None:
         """The turn was running a moment ago. If it has broken since, the human's deed rightly wins."""
