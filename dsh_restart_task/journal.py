@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from dsh_restart_task.records import Outcome, Record
@@ -13,6 +13,7 @@ from dsh_restart_task.wire import decode, encode
 FORMAT = 1
 MAX_RECORDS = 2000
 MAX_SETTLED = 10_000
+MAX_STARTS = 1000
 MAX_RECORD_CHARS = 4000
 
 TABLES = (
@@ -20,6 +21,7 @@ TABLES = (
     "CREATE TABLE totals (outcome TEXT PRIMARY KEY, count INTEGER NOT NULL)",
     "CREATE TABLE settled (id INTEGER PRIMARY KEY, session_id TEXT, turn INTEGER, UNIQUE (session_id, turn))",
     "CREATE TABLE first_run (at REAL NOT NULL)",
+    "CREATE TABLE starts (id INTEGER PRIMARY KEY, at REAL NOT NULL)",
 )
 
 
@@ -37,7 +39,9 @@ class Memory:
 
     first_run_at: float
     #: Breaks, by session and turn, that are closed for good.
-    settled: frozenset[tuple[str, int]] = field(default=frozenset())
+    settled: frozenset[tuple[str, int]] = frozenset()
+    #: When DSH has started and set about resuming something.
+    starts: tuple[float, ...] = ()
 
 
 class Journal:
@@ -74,6 +78,11 @@ class Journal:
             db.execute("INSERT OR IGNORE INTO settled VALUES (NULL, ?, ?)", (session_id, turn))
             db.execute("DELETE FROM settled WHERE id <= (SELECT max(id) FROM settled) - ?", (MAX_SETTLED,))
 
+    def add_start(self, at: float) -> None:
+        with self._open(at) as db:
+            db.execute("INSERT INTO starts VALUES (NULL, ?)", (at,))
+            db.execute("DELETE FROM starts WHERE id <= last_insert_rowid() - ?", (MAX_STARTS,))
+
     def recent(self, limit: int, session_id: str | None = None) -> list[Record]:
         """Newest first."""
         query = "SELECT record FROM records WHERE ?1 IS NULL OR session_id = ?1 ORDER BY id DESC LIMIT ?2"
@@ -88,7 +97,8 @@ class Journal:
     def memory(self, now: float) -> Memory:
         with self._read() as db:
             (first_run_at,) = db.execute("SELECT coalesce(min(at), ?) FROM first_run", (now,)).fetchone()
-            return Memory(first_run_at, frozenset(db.execute("SELECT session_id, turn FROM settled")))
+            settled = frozenset(db.execute("SELECT session_id, turn FROM settled"))
+            return Memory(first_run_at, settled, tuple(at for (at,) in db.execute("SELECT at FROM starts")))
 
     @contextmanager
     def _open(self, now: float) -> Iterator[sqlite3.Connection]:

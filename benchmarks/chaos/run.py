@@ -100,19 +100,20 @@ class Chaos:
         if view["ending"] is None:
             deed(chat)
             after = chat.projections()[PROJECTION_KEY]
-            if after["turn"] != view["turn"] or (after["ending"] or {}).get("kind") == "error":
-                self.interfered.update(TASK.findall(" ".join(chat.transcript().prompts[-2:])))
+            # DSH may die before a Stop has reached the log, which then shows a crash that nothing continued.
+            is_stopping = deed is Chat.stop and after["ending"] is None
+            if is_stopping or after["turn"] != view["turn"] or (after["ending"] or {}).get("kind") == "error":
+                self.interfered.update(TASK.findall(" ".join(chat.transcript().prompts[-1:])))
 
     def _is_free(self, chat: Chat) -> bool:
         """A broken session is left to the plugin, so that no prompt can hide a dropped task."""
         transcript = chat.transcript()
-        ends = transcript.data("turn/end")
-        if len(ends) < len(transcript.data("turn/start")):
+        turns, ends = len(transcript.data("turn/start")), transcript.data("turn/end")
+        is_whole = len(ends) == turns and (not ends or ends[-1]["reason"] in FREE_ENDINGS)
+        if not is_whole and not self.interfered & set(TASK.findall(" ".join(transcript.prompts[-1:]))):
             return False
-        if ends and ends[-1]["reason"] not in FREE_ENDINGS:
-            return bool(self.interfered & set(TASK.findall(" ".join(transcript.prompts[-1:]))))
         view = chat.projections()[PROJECTION_KEY]
-        return bool(view["turn"] == len(ends))
+        return bool(view["turn"] == turns and (turns == 0 or view["ending"]))
 
     def _prompt(self, chat: Chat) -> None:
         chat.prompt(prompt_for(f"task-{self.session_ids.index(chat.id)}-{next(self.serial)}"))

@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -36,6 +37,9 @@ class Archivist:
 
     def settle(self, session_id: str, turn: int) -> None:
         self._write(lambda: self._writer.settle(session_id, turn, time.time()))
+
+    def add_start(self) -> None:
+        self._write(partial(self._writer.add_start, time.time()))
 
     async def memory(self) -> Memory:
         return await self._read(lambda: self._reader.memory(time.time()), Memory(first_run_at=0))

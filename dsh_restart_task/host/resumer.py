@@ -20,6 +20,8 @@ log = logging.getLogger(__name__)
 REPORTED = -1
 #: Lets the sessions resumed so far send their requests before a large log stalls DSH.
 BREATHER_S = 1
+#: One at a time, the last of many would wait on every step of those that are already at work again.
+REVIVALS_AT_ONCE = 3
 #: A note waits this long for a log that is not there, since another profile may keep its logs elsewhere.
 ORPHAN_NOTE_S = 7 * 24 * 3600
 UNREADABLE = Text("The session's log cannot be read: {why}.", "无法读取该会话的日志（{why}）。")
@@ -42,6 +44,8 @@ class Resumer:
         survey = await self._survey()
         broken = [finding.summary.session.id for finding in survey.findings if finding.broken]
         self._host.notify("foundBroken", session_ids=broken)
+        if any(isinstance(finding.decision, Continue) for finding in survey.findings):
+            self._desk.archivist.add_start()
         still_held = await self._act_on(survey)
         await asyncio.to_thread(self._drop_orphaned_notes)
         return still_held
@@ -58,16 +62,22 @@ class Resumer:
 
     async def _act_on(self, survey: Survey) -> list[str]:
         held: list[str] = []
-        revived_any = False
-        for finding in survey.findings:
-            if isinstance(finding.decision, Continue):
-                if revived_any and finding.summary.log_bytes >= LARGE_LOG_BYTES:
-                    await asyncio.sleep(BREATHER_S)
-                revived_any = True
+        slots = asyncio.Semaphore(REVIVALS_AT_ONCE)
+
+        async def revive(finding: Finding) -> None:
+            async with slots:
                 if await self._is_held_else_revive(finding):
-                    held += [finding.summary.session.id, *finding.subagents]
-            elif finding.is_stale or finding.decision.gives_up:
+                    held.extend([finding.summary.session.id, *finding.subagents])
+
+        for finding in survey.findings:
+            if isinstance(finding.decision, Leave) and (finding.is_stale or finding.decision.gives_up):
                 self._leave_for_good(finding, finding.decision)
+        due = [finding for finding in survey.findings if isinstance(finding.decision, Continue)]
+        await asyncio.gather(*(revive(finding) for finding in due if finding.summary.log_bytes < LARGE_LOG_BYTES))
+        for finding in due:
+            if finding.summary.log_bytes >= LARGE_LOG_BYTES:
+                await asyncio.sleep(0 if finding is due[0] else BREATHER_S)
+                await revive(finding)
         return held
 
     async def _is_held_else_revive(self, finding: Finding) -> bool:

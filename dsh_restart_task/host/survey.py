@@ -106,6 +106,7 @@ class Surveyor:
             folder_exists=Path(summary.folder).is_dir(),
             ctrl_c_at=max((note.ctrl_c_at for note in notes if note.ctrl_c_at), default=None),
             first_run_at=self._memory.first_run_at,
+            starts=self._memory.starts,
         )
         stale = why_stale(leftover, self._settings, self._now) if isinstance(decision, Continue) else None
         return Finding(

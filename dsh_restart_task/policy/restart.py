@@ -28,6 +28,8 @@ class Leftover:
     folder_exists: bool = True
     ctrl_c_at: float | None = None
     first_run_at: float = 0
+    #: Earlier starts of DSH that set about resuming, though they may have died before they got to this.
+    starts: tuple[float, ...] = ()
 
 
 def why_stale(leftover: Leftover, settings: Settings, now: float) -> Leave | None:
@@ -36,10 +38,13 @@ def why_stale(leftover: Leftover, settings: Settings, now: float) -> Leave | Non
     if not leftover.folder_exists:
         return Leave(reason=FOLDER_GONE)
     if leftover.ctrl_c_at is not None:
-        return Leave(reason=AFTER_CTRL_C) if now - leftover.ctrl_c_at > ABANDONED_AFTER_S else None
-    if leftover.broke_at < min(leftover.first_run_at, now - ABANDONED_AFTER_S):
-        return Leave(reason=BEFORE_INSTALL)
-    return None
+        since, reason = leftover.ctrl_c_at, AFTER_CTRL_C
+    elif leftover.broke_at < leftover.first_run_at:
+        since, reason = leftover.broke_at, BEFORE_INSTALL
+    else:
+        return None
+    back_at = min((start for start in leftover.starts if start > since), default=now)
+    return Leave(reason=reason) if back_at - since > ABANDONED_AFTER_S else None
 
 
 def is_starting_up(uptime_s: float, settings: Settings) -> bool:

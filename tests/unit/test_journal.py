@@ -65,7 +65,7 @@ def test_a_file_in_format_1_opens_whole(tmp_path):
         FailureClass.LIMIT,
         90,
     )
-    assert journal.memory(now=0) == Memory(10, frozenset({("s", 2)}))
+    assert journal.memory(now=0) == Memory(10, frozenset({("s", 2)}), (25,))
 
 
 def test_a_newer_format_is_neither_read_nor_replaced(path):
