@@ -17,11 +17,11 @@ from dsh_restart_task.drill.web import Web
 
 #: Tool steps and characters of answer.
 SIZES = {"usual": (3, 2000), "ten times": (30, 20_000)}
-BOOTS = 40
-HEADLESS_RUNS = 25
+BOOTS = 25
+HEADLESS_RUNS = 15
 #: Processes differ from one another, so long-lived ones are compared in several fresh pairs.
-PROCESS_PAIRS = 5
-TURNS = {"usual": 16, "ten times": 4}
+PROCESS_PAIRS = 2
+TURNS = {"usual": 24, "ten times": 6}
 WARM_UP_TURNS = 2
 
 Timer = Callable[[], float]

@@ -60,9 +60,7 @@ class Chaos:
                 time.sleep(TICK_S)
                 chats = [Chat(web, session_id) for session_id in self.session_ids]
                 unfinished = [chat for chat in chats if not self._is_free(chat)]
-                stranded = [
-                    chat for chat in chats if chat not in unfinished and chat.projections()["inbox"]["next-turn"]
-                ]
+                stranded = [chat for chat in chats if chat not in unfinished and _has_queue(chat)]
                 for chat in stranded:
                     self._prompt(chat)
                 return not unfinished and not stranded
@@ -117,6 +115,12 @@ class Chaos:
 
     def _prompt(self, chat: Chat) -> None:
         chat.prompt(prompt_for(f"task-{self.session_ids.index(chat.id)}-{next(self.serial)}"))
+
+
+def _has_queue(chat: Chat) -> bool:
+    """Listing its commands opens the session, which is when prompts that a shutdown discarded come back."""
+    chat.web.call("commands/list", agentId=chat.id)
+    return bool(chat.projections()["inbox"]["next-turn"])
 
 
 def run(root: Path, *, seed: int, duration_s: float) -> tuple[Audit, Counter[str]]:

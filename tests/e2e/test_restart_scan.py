@@ -1,18 +1,21 @@
 """What the scan at start makes of old, abandoned and damaged logs, and when it runs at all."""
 
 import json
+import shutil
 import signal
 import time
-from dataclasses import replace
 
 import pytest
 
 from dsh_restart_task.drill.forge import copy_session
+from dsh_restart_task.drill.home import Home
 from dsh_restart_task.drill.waiting import until
 from dsh_restart_task.drill.web import Chat, Web
 from dsh_restart_task.journal import Journal
 from dsh_restart_task.logs.home import DshHome
 from tests.e2e.checks import DONE, DROPPED, HANG, completed, never, outcomes, ready, requested, worker_of
+
+pytestmark = pytest.mark.xdist_group("restart-scan")
 
 HOUR = 3600
 
@@ -25,6 +28,21 @@ def interrupt(home, provider, how=signal.SIGKILL):
         requested(script)
         web.stop(how)
     return home.logs(chat.id)[0]
+
+
+@pytest.fixture(scope="module")
+def crashed_home(provider, tmp_path_factory):
+    home = Home(tmp_path_factory.mktemp("crashed"), provider.url, plugin=False)
+    interrupt(home, provider)
+    return home
+
+
+@pytest.fixture
+def log(home, crashed_home):
+    """A session that a crash interrupted. It is a copy, which spares each test a start of DSH."""
+    Journal(DshHome(home.path).journal).create(first_run_at=0)
+    shutil.copytree(crashed_home.path / "sessions", home.path / "sessions")
+    return home.logs()[0]
 
 
 def chat_of(web, log):
@@ -59,8 +77,8 @@ def test_old_and_abandoned_work_is_marked_but_not_resumed(home, provider):
         assert len(completed(chat_of(web, left["ctrl-c"])).ours) == 1
 
 
-def test_a_log_that_cannot_be_read_is_reported_once_and_stops_nothing(home, provider):
-    good = interrupt(home, provider)
+def test_a_log_that_cannot_be_read_is_reported_once_and_stops_nothing(home, provider, log):
+    good = log
     torn, empty, corrupt = (copy_session(good) for _ in range(3))
     header, *events = home.transcript(good.parent.name).lines
     newer = copy_session(good, lines=[{**header, "version": 5}, *events])
@@ -97,8 +115,7 @@ def test_uncompressed_logs_in_another_folder_are_resumed(home, provider):
 @pytest.mark.parametrize(
     "settings", [{"bootGraceMs": 1}, {"resumeOnBoot": False}, {"paused": True}, {"targetSessionId": "other"}]
 )
-def test_nothing_is_resumed_with(home, provider, settings):
-    log = interrupt(replace(home, plugin=False), provider)
+def test_nothing_is_resumed_with(home, provider, log, settings):
     before = log.read_bytes()
     home.settings = settings
     with Web(home) as web:
@@ -112,17 +129,16 @@ def test_nothing_is_resumed_with(home, provider, settings):
         never(lambda: log.read_bytes() != before, seconds=1.5)
 
 
-def test_on_interrupted_continues_a_crashed_turn_when_its_session_is_opened(home, provider):
+def test_on_interrupted_continues_a_crashed_turn_when_its_session_is_opened(home, log):
     home.settings = {"resumeOnBoot": False, "autoContinue": True, "delayMs": 0}
-    log = interrupt(home, provider)
     with Web(home) as web:
         chat = chat_of(ready(web), log)
         web.call("commands/list", agentId=chat.id)
         assert completed(chat).endings == ["interrupted", "completed"]
 
 
-def test_a_damaged_journal_is_put_aside_and_stops_no_recovery(home, provider):
-    log = copy_session(interrupt(home, provider), age_s=HOUR)
+def test_a_damaged_journal_is_put_aside_and_stops_no_recovery(home, provider, log):
+    log = copy_session(log, age_s=HOUR)
     DshHome(home.path).journal.write_bytes(b"not a database" * 100)
     with Web(home) as web:
         completed(chat_of(web, log))
