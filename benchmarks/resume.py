@@ -1,7 +1,6 @@
 """Time to resume on a large home, and how the scan grows with the number of sessions."""
 
 import base64
-import copy
 import random
 import shutil
 import signal
@@ -31,14 +30,14 @@ INTERRUPTED = 20
 LARGE_BYTES = 25 << 20
 #: Steps in a large log. Their tool output is random, so that the log is as large on disk.
 LARGE_STEPS = 40
+SMALL_STEPS = 3
 RUNS = 3
 
 
 def measure(scratch: Path) -> Iterator[Row]:
     with Provider() as provider:
         home = Home(scratch / "run", provider.url)
-        completed, interrupted = _write_models(home, provider)
-        _fill(home, completed, interrupted, sessions=2000)
+        completed = _fill(home, provider, sessions=2000)
         pristine = shutil.copytree(home.path, scratch / "pristine")
         resumes = []
         for _ in range(RUNS):
@@ -54,31 +53,35 @@ def measure(scratch: Path) -> Iterator[Row]:
         yield {"sessions": 20_000, **_scan(home), **_resume(home, provider)}
 
 
-def _write_models(home: Home, provider: Provider) -> tuple[Path, Path]:
-    """Has DSH write one completed and one interrupted session, each with a long tool loop to its name."""
-    steps = [act(bash("echo OUTPUT"))] * LARGE_STEPS
-    done, hung = provider.script(*steps, DONE), provider.script(*steps, Answer("Half", end="hang"), cue="Long task.")
+def _write_models(web: Web, provider: Provider, steps: int) -> list[Path]:
+    """Has DSH write the logs of a completed session and of one that hangs in its last step."""
+    calls = [act(bash("echo OUTPUT"))] * steps
+    done = web.start(provider.script(*calls, DONE).cue)
+    hanging = provider.script(*calls, Answer("Half", end="hang"), cue="Long task.")
+    hung = web.start(hanging.cue)
+    done.ended()
+    until(lambda: len(hanging.requests) > steps, "the last request")
+    return [web.home.logs(chat.id)[0] for chat in (done, hung)]
+
+
+def _fill(home: Home, provider: Provider, sessions: int) -> Path:
+    """Every session is recent enough to be read, and one large log is interrupted. Returns a small completed one."""
     with Web(home) as web:
-        chats = web.start(done.cue), web.start(hung.cue)
-        chats[0].ended()
-        until(lambda: len(hung.requests) > LARGE_STEPS, "the last request")
+        long_completed, long_interrupted = _write_models(web, provider, LARGE_STEPS)
+        completed, interrupted = _write_models(web, provider, SMALL_STEPS)
         web.stop(signal.SIGKILL)
-    return home.logs(chats[0].id)[0], home.logs(chats[1].id)[0]
-
-
-def _fill(home: Home, completed: Path, interrupted: Path, sessions: int) -> None:
-    """Every session is recent enough to be read. Two of the large logs are completed, and one is interrupted."""
-    done, broken = Transcript.read(completed).lines, Transcript.read(interrupted).lines
-    for model, lines in ((completed, done), (completed, done), (interrupted, broken)):
-        copy_session(model, lines=_inflated(lines))
+    for model in (long_completed, long_completed, long_interrupted):
+        copy_session(model, lines=_inflated(Transcript.read(model).lines))
+    shutil.rmtree(long_interrupted.parent)
     for _ in range(INTERRUPTED - 2):
-        copy_session(interrupted, lines=broken)
+        copy_session(interrupted)
+    lines = Transcript.read(completed).lines
     for _ in range(sessions - len(home.logs())):
-        copy_session(completed, lines=done)
+        copy_session(completed, lines=lines)
+    return completed
 
 
 def _inflated(lines: list[Event]) -> list[Event]:
-    lines = copy.deepcopy(lines)
     for line in lines:
         if line["type"] == "tool/result":
             noise = base64.b64encode(random.randbytes(LARGE_BYTES // LARGE_STEPS))

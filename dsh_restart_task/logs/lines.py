@@ -5,6 +5,7 @@ last line of an uncompressed log, torn: that part is passed over.
 """
 
 import os
+import threading
 from collections.abc import Iterator
 from typing import BinaryIO
 
@@ -26,6 +27,16 @@ TOO_LARGE = f"a batch of events is larger than {MAX_BATCH_BYTES >> 20} MiB"
 
 class UnreadableLogError(Exception):
     """Says why, without quoting the log."""
+
+
+class _PerThread(threading.local):
+    """Making a decompressor costs more than reading a log's last frame with it."""
+
+    def __init__(self) -> None:
+        self.decompressor = zstandard.ZstdDecompressor(max_window_size=MAX_BATCH_BYTES)
+
+
+_reused = _PerThread()
 
 
 class Lines:
@@ -98,9 +109,8 @@ class Lines:
 
     def _inflate(self, start: int, end: int) -> bytes:
         batch = bytearray()
-        decompressor = zstandard.ZstdDecompressor(max_window_size=MAX_BATCH_BYTES)
         try:
-            for part in decompressor.read_to_iter(self._read(start, end)):
+            for part in _reused.decompressor.read_to_iter(self._read(start, end), write_size=SEARCH_BYTES):
                 batch += part
                 if len(batch) > MAX_BATCH_BYTES:
                     raise UnreadableLogError(TOO_LARGE)
