@@ -118,6 +118,7 @@ interface Goal {
 interface OptionalServices {
   appReady: { onReady(listener: () => void): () => void };
   goals: { get(agent: Agent): Goal | undefined; resume(agent: Agent, ref: Pick<Goal, 'id' | 'revision'>): Goal };
+  sessionController: Context['sessionController'];
   sessionPersistence: { root?: string };
   workspaceRegistry: { archivedSessionIds: readonly string[] };
   headlessStartup: object;

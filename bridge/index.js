@@ -30,9 +30,13 @@ export function apply(ctx, config) {
   ctx.on('loader/volatile-update', () => worker.tell('configure', { config: currentValues(config) }));
 
   // Python starts once DSH has, so that the two do not compete for the processor.
-  const appReady = ctx.get('appReady');
-  if (appReady) ctx.effect(() => appReady.onReady(() => worker.start()));
-  else worker.start();
+  /** @type {Promise<void>} */
+  const isUp = new Promise((resolve) => {
+    const appReady = ctx.get('appReady');
+    if (appReady) ctx.effect(() => appReady.onReady(resolve));
+    else resolve();
+  });
+  void isUp.then(() => worker.start());
 
   ctx.sessionProjections.register(rounds);
   const retries = new Retries(ctx, worker);
@@ -42,9 +46,13 @@ export function apply(ctx, config) {
   ctx.inject(['commands'], (scope) => registerCommand(scope, continuations));
   ctx.inject(['settings'], (scope) => scope.effect(() => scope.settings.configure({ auto: false }, ctx.fiber)));
   const loadedAt = Date.now() / 1000;
-  ctx.inject(['sessionController', 'connection'], (web) => {
-    outliveShutdown(web, continuations);
-    const leftBroken = resumeAfterRestart(web, worker, continuations, loadedAt);
-    serveRoute(web, { worker, retries, continuations, leftBroken });
+  ctx.inject(['connection', 'sessionPersistence'], (web) => {
+    // Here work may be waiting, so the worker reads the logs while DSH is still listing them.
+    worker.start();
+    const leftBroken = resumeAfterRestart(web, worker, continuations, { loadedAt, isUp });
+    web.inject(['sessionController'], (scope) => {
+      outliveShutdown(scope, continuations);
+      serveRoute(scope, { worker, retries, continuations, leftBroken });
+    });
   });
 }

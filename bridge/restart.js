@@ -7,10 +7,10 @@ import { isAmong, roundsOf } from './rounds.js';
  * @param {Context} ctx
  * @param {import('./worker.js').Worker} worker
  * @param {import('./continuations.js').Continuations} continuations
- * @param {number} loadedAt
+ * @param {{loadedAt: number, isUp: Promise<void>}} start
  * @returns {Set<string>} the sessions that were found broken and have not been opened since
  */
-export function resumeAfterRestart(ctx, worker, continuations, loadedAt) {
+export function resumeAfterRestart(ctx, worker, continuations, { loadedAt, isUp }) {
   const startedAt = performance.timeOrigin / 1000;
   /** @type {Set<string>} */
   const leftBroken = new Set();
@@ -30,8 +30,10 @@ export function resumeAfterRestart(ctx, worker, continuations, loadedAt) {
   });
 
   worker.methods.set('revive', async ({ sessionId, subagents }) => {
-    if (isArchived(ctx, sessionId) || hasRunHere(sessionId)) return 'left';
-    const found = await ctx.sessionController.resolveAgent(sessionId);
+    await isUp;
+    const controller = ctx.get('sessionController');
+    if (!controller || isArchived(ctx, sessionId) || hasRunHere(sessionId)) return 'left';
+    const found = await controller.resolveAgent(sessionId);
     if (found.error?.code === 'session/writer-held') return 'held';
     if (!found.agent) throw found.error;
     const { agent } = found;

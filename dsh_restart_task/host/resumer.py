@@ -21,7 +21,7 @@ REPORTED = -1
 #: Lets the sessions resumed so far send their requests before a large log stalls DSH.
 BREATHER_S = 1
 #: One at a time, the last of many would wait on every step of those that are already at work again.
-REVIVALS_AT_ONCE = 3
+REVIVALS_AT_ONCE = 2
 #: A note waits this long for a log that is not there, since another profile may keep its logs elsewhere.
 ORPHAN_NOTE_S = 7 * 24 * 3600
 UNREADABLE = Text("The session's log cannot be read: {why}.", "无法读取该会话的日志（{why}）。")
