@@ -6,11 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 import psutil
+import yaml
 
 from dsh_restart_task.drill.replies import Answer, act, tool
 from dsh_restart_task.drill.transcript import Transcript
 from dsh_restart_task.drill.waiting import until
 from dsh_restart_task.drill.web import Chat, Web
+from dsh_restart_task.identity import ENTRY_ID
 
 DONE = Answer("All done.")
 HANG = Answer("Working on i", end="hang")
@@ -91,3 +93,10 @@ def pursue_goal(provider, first_reply):
 def completed(chat, turns=1):
     until(lambda: chat.transcript().endings.count("completed") >= turns, f"{chat.id} to complete")
     return chat.transcript()
+
+
+def saved(web):
+    """The plugin's settings in the profile's patch file."""
+    path = web.home.path / "profiles/web/cordis.patch.yml"
+    patch = yaml.safe_load(path.read_text("utf-8")) if path.exists() else []
+    return next((row.get("config", {}) for row in patch if row.get("id") == ENTRY_ID), {})

@@ -9,8 +9,7 @@ from dsh_restart_task.drill.home import Home
 from dsh_restart_task.drill.provider import Provider
 from dsh_restart_task.drill.web import Chat, Web
 from dsh_restart_task.identity import ENTRY_ID
-from dsh_restart_task.settings import TABLE
-from tests.e2e.checks import assert_logs_outlive_plugin, ready
+from tests.e2e.checks import assert_logs_outlive_plugin, ready, saved
 
 
 @pytest.fixture(scope="session")
@@ -46,12 +45,17 @@ def launch(provider, tmp_path_factory):
 
 
 @pytest.fixture
-def web(shared_web):
-    """The module's `shared_web`, put back to idle and to default settings after each test."""
+def web(shared_web, request):
+    """The module's `shared_web`, with no wait left over and only the settings that the test is marked with."""
+    wanted = {name: value for mark in request.node.iter_markers("settings") for name, value in mark.kwargs.items()}
+    # DSH takes half a second over each write, so there is at most one.
+    if (current := saved(shared_web)) != wanted:
+        unset = [{"op": "unset", "path": [name]} for name in current.keys() - wanted.keys()]
+        changed = [{"op": "set", "path": [name], "value": value} for name, value in wanted.items()]
+        shared_web.call("settings/mutate", ns=ENTRY_ID, ops=unset + changed)
     yield shared_web
     for wait in shared_web.route("state")["waits"]:
         Chat(shared_web, wait["sessionId"]).stop()
-    shared_web.call("settings/mutate", ns=ENTRY_ID, ops=[{"op": "unset", "path": [name]} for name in TABLE])
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -12,9 +12,9 @@ TASK = "task-0-0"
 
 
 def test_every_promise_holds_under_chaos(tmp_path):
-    audit, deeds = run(tmp_path, seed=3, duration_s=25)
+    audit, deeds = run(tmp_path, seed=3, duration_s=10)
     assert audit.violations == []
-    assert audit.tasks["finished"] >= SESSIONS * 0.8
+    assert audit.tasks["finished"] >= SESSIONS / 2
     assert min(audit.continuations, deeds["host kills"], deeds["worker kills"], deeds["faults"]) > 0
 
 

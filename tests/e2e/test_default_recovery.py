@@ -40,24 +40,24 @@ def finished(chat):
 
 
 @pytest.mark.parametrize("fault", FAULTS)
-def test_the_task_finishes_in_one_turn_after(shared_web, provider, fault):
+def test_the_task_finishes_in_one_turn_after(web, provider, fault):
     script = provider.script(*FAULTS[fault], DONE)
-    assert finished(shared_web.start(script.cue)).answers == [DONE.text]
+    assert finished(web.start(script.cue)).answers == [DONE.text]
     assert len(script.requests) == len(FAULTS[fault]) + 1
 
 
-def test_a_retry_is_the_same_request(shared_web, provider):
+def test_a_retry_is_the_same_request(web, provider):
     script = provider.script(Answer("Half an ans", end="reset"), DONE)
-    chat = shared_web.start(script.cue)
+    chat = web.start(script.cue)
     assert finished(chat).ours == []
     assert script.requests[0].messages == script.requests[1].messages
-    assert outcomes(shared_web, chat) == ["recovered"]
+    assert outcomes(web, chat) == ["recovered"]
 
 
 @pytest.mark.parametrize("pieces", [["One ", "whole."], ["```py\npri", "nt(1)\n", "\n\n", "```"]])
-def test_a_cut_answer_is_joined_and_the_model_holds_it_once(shared_web, provider, pieces):
+def test_a_cut_answer_is_joined_and_the_model_holds_it_once(web, provider, pieces):
     script = provider.script(*(Answer(piece, end="cut") for piece in pieces[:-1]), Answer(pieces[-1]), DONE)
-    chat = shared_web.start(script.cue)
+    chat = web.start(script.cue)
     assert finished(chat).answers[-1] == "".join(pieces)
     assert f"<tail>{pieces[0]}</tail>" in script.requests[1].said("user")
 
@@ -67,56 +67,56 @@ def test_a_cut_answer_is_joined_and_the_model_holds_it_once(shared_web, provider
     assert "output limit" not in script.requests[-1].said("user")
 
 
-def test_a_failure_between_pieces_loses_none(shared_web, provider):
+def test_a_failure_between_pieces_loses_none(web, provider):
     script = provider.script(Answer("One ", end="cut"), Answer("junk", end="reset"), Answer("whole.", reasoning="Hm."))
-    assert finished(shared_web.start(script.cue)).answers[-1] == "One whole."
+    assert finished(web.start(script.cue)).answers[-1] == "One whole."
 
 
-def test_a_cut_followed_by_tool_steps_runs_them_all_and_joins_nothing(shared_web, provider, tmp_path):
+def test_a_cut_followed_by_tool_steps_runs_them_all_and_joins_nothing(web, provider, tmp_path):
     steps = [act(bash(f"echo {step} >> {tmp_path}/steps")) for step in (1, 2)]
     script = provider.script(Answer("First I wi", end="cut"), *steps, DONE)
-    assert finished(shared_web.start(script.cue)).answers == ["First I wi", DONE.text]
+    assert finished(web.start(script.cue)).answers == ["First I wi", DONE.text]
     assert (tmp_path / "steps").read_text() == "1\n2\n"
 
 
-def test_no_tool_call_of_a_cut_reply_runs(shared_web, provider, tmp_path):
+def test_no_tool_call_of_a_cut_reply_runs(web, provider, tmp_path):
     calls = (bash(f"touch {tmp_path}/whole"), Call("bash", bash(f"touch {tmp_path}/cut").arguments[:-8]))
     script = provider.script(Answer("Writing.", calls=calls, end="cut"), DONE)
-    transcript = finished(shared_web.start(script.cue))
+    transcript = finished(web.start(script.cue))
     assert transcript.answers == ["Writing.", DONE.text]
     assert transcript.data("tool/call") == list(tmp_path.iterdir()) == []
     assert "smaller parts" in script.requests[1].said("user")
 
 
-def test_an_answer_still_cut_after_the_budget_is_joined_and_ends_max_tokens(shared_web, provider):
+def test_an_answer_still_cut_after_the_budget_is_joined_and_ends_max_tokens(web, provider):
     script = provider.script(Answer("more ", end="cut"))
-    transcript = shared_web.start(script.cue).ended()
+    transcript = web.start(script.cue).ended()
     assert (transcript.endings, transcript.answers[-1]) == (["max-tokens"], "more " * 6)
 
 
 @pytest.mark.parametrize(("end", "ending"), [("cut", "max-tokens"), ("whole", "error")])
-def test_three_replies_of_only_reasoning_end_the_turn_unfinished(shared_web, provider, end, ending):
+def test_three_replies_of_only_reasoning_end_the_turn_unfinished(web, provider, end, ending):
     script = provider.script(Answer(reasoning="Hm.", end=end))
-    chat = shared_web.start(script.cue)
-    until(lambda: "gave-up" in outcomes(shared_web, chat), "the plugin to give up")
+    chat = web.start(script.cue)
+    until(lambda: "gave-up" in outcomes(web, chat), "the plugin to give up")
     assert (chat.ended().endings, len(script.requests)) == ([ending], 3)
 
 
-def test_an_answer_that_trails_off_into_reasoning_keeps_its_text_and_is_not_called_complete(shared_web, provider):
+def test_an_answer_that_trails_off_into_reasoning_keeps_its_text_and_is_not_called_complete(web, provider):
     script = provider.script(Answer("One ", end="cut"), Answer(reasoning="Hm."))
-    transcript = shared_web.start(script.cue).ended()
+    transcript = web.start(script.cue).ended()
     assert (transcript.endings, transcript.answers[-1]) == (["max-tokens"], "One ")
 
 
 @pytest.mark.parametrize("refusal", [Refusal(401, "Invalid API key"), Refusal(400, "messages.0: unknown field")])
-def test_a_permanent_failure_costs_one_request(shared_web, provider, refusal):
+def test_a_permanent_failure_costs_one_request(web, provider, refusal):
     script = provider.script(refusal, DONE)
-    assert shared_web.start(script.cue).ended().endings == ["error"]
+    assert web.start(script.cue).ended().endings == ["error"]
     never(lambda: len(script.requests) > 1, seconds=2)
 
 
-def test_context_overflow_still_compacts(shared_web, provider):
-    chat = shared_web.start(provider.script(Answer("A long story. " * 400)).cue)
+def test_context_overflow_still_compacts(web, provider):
+    chat = web.start(provider.script(Answer("A long story. " * 400)).cue)
     chat.ended()
     chat.prompt(provider.script(Refusal(400, "This model's maximum context length is 1000 tokens"), DONE).cue)
     transcript = chat.ended(2)
@@ -134,12 +134,12 @@ def refusal_of(report):
     return Refusal(report["status"], message, report.get("type"), report.get("code"), report.get("retry_after"))
 
 
+# With one counted retry, only an outage is still being retried by us at its third failure.
+@pytest.mark.settings(maxRequestRetries=1, retryBaseDelayMs=0, liveWatch=False)
 @pytest.mark.parametrize("report", REPORTS, ids=lambda report: report["id"])
 def test_a_public_report_behaves_as_its_class_says(web, provider, report):
     drops_headers = web.home.adapter != "deepseek"
     expected = "outage" if drops_headers and "retry_after" in report else report["expect"]
-    # With one counted retry, only an outage is still being retried by us at its third failure.
-    web.configure(maxRequestRetries=1, retryBaseDelayMs=0, liveWatch=False)
     script = provider.script(*[refusal_of(report)] * 3, DONE)
     chat = web.start(script.cue)
 

@@ -8,6 +8,8 @@ from dsh_restart_task.drill.replies import Answer, Refusal, act, bash
 from dsh_restart_task.drill.waiting import until
 from tests.e2e.checks import DONE, DROPPED, HANG, never, other_plugin, outcomes, pursue_goal, requested, waiting
 
+pytestmark = pytest.mark.settings(retryFailedRequests=False, delayMs=0)
+
 BAD_KEY = Refusal(401, "Invalid API key")
 STEP = act(bash("true"))
 
@@ -16,11 +18,6 @@ STEP = act(bash("true"))
 def shared_web(launch):
     with launch(patch=[other_plugin("meddler")]) as web:
         yield web
-
-
-@pytest.fixture(autouse=True)
-def without_retries(web):
-    web.configure(retryFailedRequests=False, delayMs=0)
 
 
 def given_up(chat):

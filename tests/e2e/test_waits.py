@@ -16,6 +16,7 @@ from dsh_restart_task.settings import TABLE
 from tests.e2e.checks import ADAPTERS, DONE, never, other_plugin, outcomes, requested, waiting
 
 LIMIT = Refusal(429, "Rate limit reached. Try again in 2 hours.")
+with_slow_retries = pytest.mark.settings(retryBaseDelayMs=60_000)
 WAITS = {"a limit": [LIMIT], "a counted retry": [Refusal(500)] * 2}
 
 
@@ -28,22 +29,23 @@ def shared_web(request, launch):
 @pytest.fixture(params=WAITS)
 def held(request, web, provider):
     """A chat in a wait that would outlast the test, and its script."""
-    web.configure(retryBaseDelayMs=60_000)
     script = provider.script(*WAITS[request.param], DONE)
     chat = web.start(script.cue)
     waiting(chat)
     return chat, script
 
 
+@with_slow_retries
+@pytest.mark.settings(autoContinue=True, delayMs=0)
 def test_stop_ends_a_wait_and_nothing_follows(held):
     chat, script = held
     sent = len(script.requests)
-    chat.web.configure(autoContinue=True, delayMs=0)
     chat.stop()
     assert chat.ended(timeout_s=20).data("turn/end")[0]["reason"] == {"kind": "aborted", "reason": {"kind": "user"}}
     never(lambda: len(script.requests) > sent or chat.wait(), seconds=1)
 
 
+@with_slow_retries
 def test_retry_now_ends_a_wait(held):
     chat, _ = held
     assert chat.act("retry") == {"ok": True}
@@ -51,6 +53,7 @@ def test_retry_now_ends_a_wait(held):
     assert chat.act("retry") == {"ok": False}
 
 
+@with_slow_retries
 def test_a_steering_message_ends_a_wait_and_goes_with_the_retry(held):
     chat, script = held
     chat.prompt("Use tabs.", mode="steer")
@@ -59,6 +62,7 @@ def test_a_steering_message_ends_a_wait_and_goes_with_the_retry(held):
     assert script.requests[-1].said("user").count("Use tabs.") == 1
 
 
+@with_slow_retries
 def test_a_queued_prompt_keeps_its_place_behind_a_wait(held):
     chat, script = held
     chat.prompt("And then this.")
@@ -68,6 +72,7 @@ def test_a_queued_prompt_keeps_its_place_behind_a_wait(held):
     assert ["And then this." in request.said("user") for request in script.requests[-2:]] == [False, True]
 
 
+@with_slow_retries
 def test_another_model_ends_a_wait_and_gets_the_retry(held):
     chat, script = held
     provider, spare = (
@@ -99,8 +104,8 @@ def test_with_the_tier_off_dsh_retries_as_it_does_alone(web, provider, off):
     assert (transcript.endings, len(transcript.data("llm/retry"))) == (["completed"], 1)
 
 
+@pytest.mark.settings(maxRequestRetries=1, retryBaseDelayMs=0, outageWaitMs=0)
 def test_dsh_gets_its_full_budget_after_ours(web, provider):
-    web.configure(maxRequestRetries=1, retryBaseDelayMs=0, outageWaitMs=0)
     transcript = web.start(provider.script(*[Refusal(500)] * 4, DONE).cue).ended()
     assert [retry["retry"] for retry in transcript.data("llm/retry")] == [1, 2]
 
@@ -114,8 +119,8 @@ def test_a_changed_setting_applies_to_the_next_decision_of_the_same_step(web, pr
     assert (chat.ended().endings, len(script.requests)) == (["error"], 2)
 
 
+@pytest.mark.settings(retryPatterns=["FLAKY key"])
 def test_a_retry_phrase_outranks_the_rules(web, provider):
-    web.configure(retryPatterns=["FLAKY key"])
     assert web.start(provider.script(Refusal(401, "flaky key store"), DONE).cue).ended().endings == ["completed"]
 
 
@@ -149,8 +154,8 @@ def test_a_limit_beyond_the_longest_wait_is_given_up_at_once_with_its_time(web, 
     assert len(script.requests) == 1
 
 
+@pytest.mark.settings(retryBaseDelayMs=0)
 def test_a_plugin_that_switches_model_gets_its_turn_after_the_counted_retries(web, provider):
-    web.configure(retryBaseDelayMs=0)
     script = provider.play(lambda request: DONE if request.model == "drill-spare" else Refusal(503, "try the spare"))
     transcript = web.start(script.cue).ended()
     assert (transcript.endings, transcript.data("llm/retry")) == (["completed"], [])
@@ -163,8 +168,9 @@ def test_a_permanent_failure_still_reaches_other_plugins(web, provider):
     assert script.requests[1].model == "drill-spare"
 
 
+# A wait in line is long, and shows, however short its own delay.
+@pytest.mark.settings(retryBaseDelayMs=200)
 def test_sessions_in_an_outage_share_a_probe_and_all_finish(web, provider):
-    web.configure(retryBaseDelayMs=200)  # A wait in line is long, and shows, however short its own delay.
     is_down = True
     script = provider.play(lambda _: Refusal(503) if is_down else DONE)
     chats = [web.start(script.cue) for _ in range(5)]
@@ -184,8 +190,8 @@ def test_a_request_that_always_fails_is_not_hammered_while_others_succeed(web, p
     assert all(later.at - earlier.at >= 2 for earlier, later in itertools.pairwise(poison.requests[1:]))
 
 
+@pytest.mark.settings(retryBaseDelayMs=20)
 def test_thirty_steps_finish_through_a_gateway_that_fails_half_the_time(web, provider, tmp_path):
-    web.configure(retryBaseDelayMs=20)
     dice = random.Random(7)
     faults = [Refusal(502), Answer("Half", end="reset")]
     steps = iter([*(act(bash(f"echo {step} >> {tmp_path}/steps")) for step in range(30)), DONE])

@@ -1,10 +1,8 @@
 """Replies, sessions and probes that several modules share."""
 
 import pytest
-import yaml
 
 from dsh_restart_task.drill.replies import Answer, Refusal
-from dsh_restart_task.identity import ENTRY_ID
 from dsh_restart_task.text import Text
 from tests.e2e.checks import DONE
 
@@ -31,9 +29,3 @@ def failed(web, provider, then=DONE):
     chat = web.start(provider.script(NO_CREDIT, then).cue)
     chat.ended()
     return chat
-
-
-def saved(web):
-    """The plugin's settings in the profile's patch file."""
-    patch = yaml.safe_load((web.home.path / "profiles/web/cordis.patch.yml").read_text("utf-8"))
-    return next((row.get("config", {}) for row in patch if row.get("id") == ENTRY_ID), {})

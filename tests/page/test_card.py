@@ -9,8 +9,8 @@ from dsh_restart_task.drill.replies import Refusal
 from dsh_restart_task.drill.waiting import until
 from dsh_restart_task.settings import GROUPS, TABLE
 from dsh_restart_task.text import Text
-from tests.e2e.checks import DONE
-from tests.page.scenes import NO_CREDIT_REASON, failed, in_both_languages, saved
+from tests.e2e.checks import DONE, saved
+from tests.page.scenes import NO_CREDIT_REASON, failed, in_both_languages
 
 pytestmark = pytest.mark.xdist_group("page-card")
 
