@@ -137,16 +137,20 @@ def _card(web: Web) -> Iterator[Row]:
     (record,) = journal.recent(1)
     web.skip_welcome()
     with chromium() as browser, new_context(browser) as context:
-        tab = Tab(context, web).load()
+        chat = web.start("Hello.")
+        chat.ended()
+        tab = Tab(context, web).load(chat)
 
-        def open_card() -> None:
-            tab.show_card()
-            tab.card.get_by_text(record.reason.en).first.wait_for(state="attached")
+        def open_card() -> float:
+            tab.show(chat)
+            started = time.perf_counter()
+            tab.show_card().card.get_by_text(record.reason.en).first.wait_for(state="attached")
+            return time.perf_counter() - started
 
         for records in (MAX_RECORDS // 10, MAX_RECORDS):
             for _ in range(records - len(journal.recent(MAX_RECORDS))):
                 journal.add(record)
-            yield _row(f"two clicks to the filled card, {records} records", [seconds(open_card) for _ in range(RUNS)])
+            yield _row(f"two clicks to the filled card, {records} records", [open_card() for _ in range(RUNS)])
         yield _row("a setting saved through DSH", [seconds(partial(web.configure, delayMs=n)) for n in range(RUNS)])
 
 
