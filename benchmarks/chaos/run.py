@@ -110,6 +110,8 @@ class Chaos:
         is_whole = len(ends) == turns and (not ends or ends[-1]["reason"] in FREE_ENDINGS)
         if not is_whole and not self.interfered & set(TASK.findall(" ".join(transcript.prompts[-1:]))):
             return False
+        if not is_whole:
+            _open(chat)
         view = chat.projections()[PROJECTION_KEY]
         return bool(view["turn"] == turns and (turns == 0 or view["ending"]))
 
@@ -117,9 +119,13 @@ class Chaos:
         chat.prompt(prompt_for(f"task-{self.session_ids.index(chat.id)}-{next(self.serial)}"))
 
 
-def _has_queue(chat: Chat) -> bool:
-    """Listing its commands opens the session, which is when prompts that a shutdown discarded come back."""
+def _open(chat: Chat) -> None:
+    """Opening a session closes a turn that a crash left open, and brings back what a shutdown discarded."""
     chat.web.call("commands/list", agentId=chat.id)
+
+
+def _has_queue(chat: Chat) -> bool:
+    _open(chat)
     return bool(chat.projections()["inbox"]["next-turn"])
 
 
