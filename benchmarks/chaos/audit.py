@@ -62,7 +62,8 @@ class Audit:
                 self.tasks["finished"] += 1
                 if last.log.answers[-1:] != [answer_to(task)]:
                     yield f"the answer to {task} is not whole"
-                if (workspace / task).read_text().split() != [str(step) for step in range(STEPS)]:
+                steps = (workspace / task).read_text().split() if (workspace / task).exists() else []
+                if steps != [str(step) for step in range(STEPS)]:
                     yield f"a step of {task} was skipped or ran twice"
             elif _was_stopped(turns, last) or task in interfered:
                 self.tasks["stopped"] += 1
