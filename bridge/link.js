@@ -1,14 +1,13 @@
 // One worker process, and calls to and from it as JSON lines. `host/peer.py` describes the protocol.
+import { EXIT_GRACE_MS, HEARTBEAT_MS, MISSED_BEATS } from '../lib/contract.js';
 
-const HEARTBEAT_MS = 500;
-// Counted in beats and not in time, so that a stalled host or a sleeping laptop is not taken for a hung worker.
-const MISSED_BEATS = 6;
 const MAX_LINE_CHARS = 8 << 20;
 const MAX_GARBAGE_LINES = 50;
-const EXIT_GRACE_MS = 1500;
 
 /** The process has ended, or has been ended for the reason given. */
 export class LinkLost extends Error {}
+/** Something else ended it, which says nothing against the next. */
+export class Killed extends LinkLost {}
 
 export class Link {
   #child;
@@ -37,8 +36,11 @@ export class Link {
     this.#child = child;
     this.#methods = methods;
     child.on('error', (error) => this.kill(error.message));
-    // A failed start is explained by its last line of stderr, which is all read only at `close`.
-    child.on('exit', (status, signal) => this.#isOpen && this.kill(signal ?? `exit status ${status}`));
+    child.on('exit', (status, signal) => {
+      if (signal === 'SIGKILL' || signal === 'SIGTERM') this.#lose(new Killed(signal));
+      else if (this.#isOpen) this.kill(signal ?? `exit status ${status}`);
+    });
+    // A failed start is explained by its last line of stderr, which is all read only now.
     child.on('close', (status, signal) => this.kill(this.#lastWords || (signal ?? `exit status ${status}`)));
     // Unheard, a write to a dead child would take DSH down. The events above report the death.
     child.stdin.on('error', () => {});
@@ -89,7 +91,7 @@ export class Link {
   /** Let the worker finish what it has been told, without keeping DSH from exiting. */
   close() {
     if (!this.#isOpen) return this.kill('unloaded');
-    this.#lose('unloaded');
+    this.#lose(new LinkLost('unloaded'));
     this.#child.stdin.end();
     for (const handle of [this.#child, this.#child.stdout, this.#child.stderr]) /** @type {any} */ (handle).unref();
     setTimeout(() => this.#child.kill('SIGKILL'), EXIT_GRACE_MS).unref();
@@ -97,15 +99,15 @@ export class Link {
 
   /** @param {string} why */
   kill(why) {
-    this.#lose(why);
+    this.#lose(new LinkLost(why));
     this.#child.kill('SIGKILL');
     // Where the child is a wrapper script, this is what ends the Python behind it.
     for (const pipe of [this.#child.stdin, this.#child.stdout, this.#child.stderr]) pipe.destroy();
   }
 
-  /** @param {string} why */
-  #lose(why) {
-    this.#loss ??= new LinkLost(why);
+  /** @param {LinkLost} loss */
+  #lose(loss) {
+    this.#loss ??= loss;
     this.#lost.resolve(this.#loss);
     for (const call of this.#calls.values()) call.reject(this.#loss);
   }

@@ -5,7 +5,15 @@ import { closeSync, existsSync, mkdirSync, openSync, readFileSync } from 'node:f
 import { basename, join, resolve } from 'node:path';
 import { dshCachePath } from '@deepseek-ai/dsh-home-paths';
 import { scrubbedParentEnv } from '@deepseek-ai/dsh-subprocess';
-import { DOWNLOAD_FAILED, ENTRY_ID, ENVIRONMENT_NAME, PIN_FILE, PYTHON_VARIABLE } from '../lib/contract.js';
+import {
+  DOWNLOAD_FAILED,
+  ENTRY_ID,
+  ENVIRONMENT_NAME,
+  PIN_FILE,
+  PYTHON_VARIABLE,
+  WORKER_ARGUMENTS,
+  WORKER_VARIABLES,
+} from '../lib/contract.js';
 import { Trouble } from './trouble.js';
 
 const ROOT = resolve(import.meta.dirname, '..');
@@ -15,12 +23,6 @@ const CANDIDATES = [
   ...(IS_WINDOWS ? [['py', '-3'], ['python'], ['python3']] : [['python3'], ['python'], ...VERSIONED]),
   ['uv', 'run', '--no-project', '--no-python-downloads', '--python', '>=3.10', 'python'],
 ];
-// A provider's key may go by any name, so the worker is given what it needs rather than spared what looks secret.
-const WORKER_VARIABLES = new RegExp(
-  '^(PATH|HOME|USER(NAME|PROFILE)?|(LOCAL)?APPDATA|SYSTEM(ROOT|DRIVE)|WINDIR|TE?MP|TMPDIR|TZ|LANG|LC_.*' +
-    '|(DY)?LD_LIBRARY_PATH|(PYENV|ASDF|XDG)_.*|SSL_CERT_(FILE|DIR)|(HTTPS?|ALL|NO)_PROXY)$',
-  'i',
-);
 
 /** The interpreter that needs no building, if there is one. */
 export function findPython() {
@@ -60,13 +62,9 @@ export async function buildPython() {
 
 /** @param {string} python */
 export function spawnWorker(python) {
-  const env = Object.entries(scrubbedParentEnv()).filter(([name]) => WORKER_VARIABLES.test(name));
-  // `-m` imports from the working folder first: that is the bundle, and never the user's project.
-  return spawn(python, ['-E', '-X', 'utf8', '-m', 'dsh_restart_task.host'], {
-    cwd: ROOT,
-    env: Object.fromEntries(env),
-    windowsHide: true,
-  });
+  const allowed = new RegExp(WORKER_VARIABLES, 'i');
+  const env = Object.entries(scrubbedParentEnv()).filter(([name]) => allowed.test(name));
+  return spawn(python, WORKER_ARGUMENTS, { cwd: ROOT, env: Object.fromEntries(env), windowsHide: true });
 }
 
 function builtPython() {

@@ -1,19 +1,19 @@
 // Keeps one worker alive, and fails open while there is none.
 import { once, setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { PACKAGE, PROTOCOL } from '../lib/contract.js';
-import { Link, LinkLost } from './link.js';
+import {
+  BUILD_PATIENCE_MS,
+  DOWNLOAD_AGAIN_MS,
+  GREETING_LIMIT_MS,
+  PACKAGE,
+  PROTOCOL,
+  RESTART_DELAYS_MS,
+  STABLE_MS,
+  START_PATIENCE_MS,
+} from '../lib/contract.js';
+import { Killed, Link, LinkLost } from './link.js';
 import { buildPython, findPython, spawnWorker } from './python.js';
 import { Trouble } from './trouble.js';
-
-// How long questions wait for a worker that is on its way.
-const START_PATIENCE_MS = 8_000;
-const BUILD_PATIENCE_MS = 60_000;
-const GREETING_LIMIT_MS = 60_000;
-// A worker that lives this long has not been part of a crash loop.
-const STABLE_MS = 10_000;
-const FIRST_BACKOFF_MS = 125;
-const MAX_BACKOFF_MS = 300_000;
 
 export class Worker {
   /** What the worker may call. @type {Map<string, (params: any) => unknown>} */
@@ -108,22 +108,19 @@ export class Worker {
   async #supervise() {
     const { signal } = this.#closed;
     for (let failures = 0; ; failures++) {
-      const trouble = await this.#live().catch((error) =>
-        error instanceof Trouble ? error : new Trouble('no-start', error.message),
-      );
+      const trouble = await this.#live().catch(troubleOf);
       if (signal.aborted) return;
-      const wasReady = this.health.state === 'ready';
-      if (wasReady && performance.now() - (this.health.since ?? 0) > STABLE_MS) {
+      if (performance.now() - (this.health.since ?? Infinity) > STABLE_MS) {
         failures = 0;
         this.#hasComplained = false;
       }
       this.#complain(trouble);
-      if (wasReady) this.#expect(START_PATIENCE_MS);
       // On a Mac without Python, each further look would open Apple's offer to install it.
       if (trouble.kind === 'no-python') return;
-      // Downloading again is only worth it after a while.
-      if (trouble.kind === 'no-network') failures = Math.max(failures, 9);
-      const backoffMs = failures && Math.min(FIRST_BACKOFF_MS * 2 ** (failures - 1), MAX_BACKOFF_MS);
+      const leastMs = trouble.kind === 'no-network' ? DOWNLOAD_AGAIN_MS : 0;
+      const backoffMs = Math.max(RESTART_DELAYS_MS[Math.min(failures, RESTART_DELAYS_MS.length - 1)], leastMs);
+      // Any other trouble will most likely recur, so no question should wait for that.
+      if (trouble.kind === 'stopped' && backoffMs < START_PATIENCE_MS) this.#expect(START_PATIENCE_MS);
       await sleep(backoffMs, undefined, { signal, ref: false }).catch(() => 'closed');
       if (signal.aborted) return;
     }
@@ -186,4 +183,10 @@ export class Worker {
     this.health = health;
     this.#changes.dispatchEvent(new Event('change'));
   }
+}
+
+/** @param {Error} error why a worker never became ready */
+function troubleOf(error) {
+  if (error instanceof Trouble) return error;
+  return new Trouble(error instanceof Killed ? 'stopped' : 'no-start', error.message);
 }

@@ -4,7 +4,7 @@ import hashlib
 from pathlib import Path
 from typing import Any
 
-from dsh_restart_task import identity, troubles
+from dsh_restart_task import identity, supervision, troubles
 from dsh_restart_task.events import Trigger
 from dsh_restart_task.host import build_env
 from dsh_restart_task.logs.home import NOTES_FOLDER
@@ -34,7 +34,7 @@ def host_constants() -> dict[str, Any]:
         for row in TABLE.values()
     ]
     constants = {
-        **{name: value for name, value in vars(identity).items() if name.isupper()},
+        **{name: value for table in (identity, supervision) for name, value in vars(table).items() if name.isupper()},
         "COMMAND_DESCRIPTION": COMMAND_DESCRIPTION,
         "FIELDS": fields,
         "TRIGGERS": {trigger.name: trigger for trigger in Trigger},

@@ -15,9 +15,7 @@ from dsh_restart_task.cli.terminal import Problem
 from dsh_restart_task.contract import environment_name
 from dsh_restart_task.host.build_env import python_in
 from dsh_restart_task.identity import PIN_FILE, PROTOCOL, PYTHON_VARIABLE
-
-PATIENCE_S = 60
-SECRET_NAME = re.compile("KEY|PASSWORD|SECRET|TOKEN", re.IGNORECASE)
+from dsh_restart_task.supervision import GREETING_LIMIT_MS, WORKER_ARGUMENTS, WORKER_VARIABLES
 
 
 def find_python(profile: Profile) -> tuple[str, str]:
@@ -42,9 +40,9 @@ def greet(python: str, bundle_root: Path) -> dict[str, Any]:
         hello = {"id": 1, "method": "hello", "params": {"protocol": PROTOCOL, "home": home, "config": {}}}
         try:
             worker = subprocess.Popen(
-                [python, "-E", "-X", "utf8", "-m", "dsh_restart_task.host"],
+                [python, *WORKER_ARGUMENTS],
                 cwd=bundle_root,
-                env={name: value for name, value in os.environ.items() if not SECRET_NAME.search(name)},
+                env={name: value for name, value in os.environ.items() if re.match(WORKER_VARIABLES, name, re.I)},
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=errors,
@@ -65,7 +63,7 @@ def _ask(worker: "subprocess.Popen[bytes]", call: object) -> object:
     """The input stays open until the answer is in, since its end tells the worker to leave."""
     assert worker.stdin
     assert worker.stdout
-    watchdog = threading.Timer(PATIENCE_S, worker.kill)
+    watchdog = threading.Timer(GREETING_LIMIT_MS / 1000, worker.kill)
     watchdog.daemon = True
     watchdog.start()
     answer = None

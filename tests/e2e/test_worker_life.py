@@ -49,6 +49,17 @@ def test_a_new_worker_takes_over_waits_and_decisions(checked_home, provider, how
         chat.ended()
 
 
+def test_a_question_waits_for_the_next_worker_when_one_is_killed_while_it_starts(home, provider):
+    """Unasked, DSH would call a reply of only reasoning complete."""
+    asked, killed = home.root / "asked", home.root / "killed"
+    use_wrapper(
+        home, f"[ -e {killed} ] && PYTHON; until [ -e {asked} ]; do sleep 0.05; done; mkdir {killed}; kill -9 $$"
+    )
+    replies = iter([Answer(reasoning="Let me think."), DONE])
+    run = home.headless(provider.play(lambda _: asked.touch() or next(replies)).cue)
+    assert (run.returncode, run.stdout, killed.exists()) == (0, "All done.\n", True)
+
+
 @pytest.mark.parametrize(
     ("script", "said"),
     [
