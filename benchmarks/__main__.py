@@ -21,6 +21,7 @@ BENCHMARKS = {
 parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
 parser.add_argument("names", nargs="*", metavar="name", help=", ".join(BENCHMARKS))
 parser.add_argument("--chart", type=Path, help="draw faults and outage into this SVG file")
+parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the homes and their logs in this folder")
 options = parser.parse_args()
 if unknown := set(options.names) - BENCHMARKS.keys():
     parser.error(f"no such benchmark: {', '.join(unknown)}")
@@ -29,8 +30,10 @@ if options.chart and options.names and not {"faults", "outage"} <= set(options.n
 
 results: dict[str, list[Row]] = {}
 for name in options.names or BENCHMARKS:
-    with tempfile.TemporaryDirectory() as scratch:
-        results[name] = list(BENCHMARKS[name](Path(scratch)))
+    with tempfile.TemporaryDirectory() as temporary:
+        scratch = Path(options.keep or temporary, name).absolute()
+        scratch.mkdir(parents=True)
+        results[name] = list(BENCHMARKS[name](scratch))
     print(f"## {name}\n\n{markdown(results[name])}\n", flush=True)
 if options.chart:
     options.chart.write_text(chart.draw(results["faults"], results["outage"]), "utf-8")

@@ -19,13 +19,12 @@ from dsh_restart_task.drill.forge import copy_session
 from dsh_restart_task.drill.home import Home
 from dsh_restart_task.drill.provider import Provider, Script
 from dsh_restart_task.drill.replies import Answer, Refusal
+from dsh_restart_task.drill.tab import Tab, chromium, new_context
 from dsh_restart_task.drill.waiting import until
 from dsh_restart_task.drill.web import Web
 from dsh_restart_task.identity import PROTOCOL
 from dsh_restart_task.journal import MAX_RECORDS, Journal
 from dsh_restart_task.logs.home import DshHome
-from tests.e2e.checks import worker_of
-from tests.page.tab import Tab, chromium, new_context
 
 RUNS = 7
 DECISIONS = 5000
@@ -121,7 +120,7 @@ def _controls(web: Web, provider: Provider) -> Iterator[Row]:
         script = provider.script(Answer("Half", end="eof"), DONE)
         chat = web.start()
         killed_at = time.monotonic()
-        worker_of(web).kill()
+        web.worker().kill()
         chat.prompt(script.cue)
         assert chat.ended().endings == ["completed"]
         comebacks.append(script.requests[1].at - killed_at)

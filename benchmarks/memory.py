@@ -4,8 +4,6 @@ import random
 from collections.abc import Iterator
 from pathlib import Path
 
-import psutil
-
 from benchmarks.report import Row
 from dsh_restart_task.drill.faults import DONE
 from dsh_restart_task.drill.home import Home
@@ -40,11 +38,9 @@ def measure(scratch: Path) -> Iterator[Row]:
                         chat.ended(turn)
                 if turn in (1, ROUNDS // 2, ROUNDS):
                     heap = web.route("heap")
-                    children = psutil.Process(web.process.pid).children()
-                    (worker,) = (child for child in children if "dsh_restart_task.host" in child.cmdline())
                     yield {
                         "turns": turn * SESSIONS,
-                        "worker (MB)": worker.memory_info().rss / 2**20,
+                        "worker (MB)": web.worker().memory_info().rss / 2**20,
                         "bridge (MB)": heap["bridge"] / 2**20,
                         "DSH's whole heap (MB)": heap["all"] / 2**20,
                     }

@@ -99,12 +99,11 @@ def _resume(home: Home, provider: Provider) -> dict[str, float]:
     provider.play(play, "Long task.")
     with Web(home) as web:
         until(lambda: len(times) >= INTERRUPTED, "every session to resume", timeout_s=180)
-        (worker,) = psutil.Process(web.process.pid).children()
         return {
             "first request (s)": times[0] - web.ready_at,
             "19 small (s)": times[INTERRUPTED - 2] - web.ready_at,
             "the large one (s)": times[INTERRUPTED - 1] - web.ready_at,
-            "worker peak (MB)": _peak_mb(worker),
+            "worker peak (MB)": _peak_mb(web.worker()),
         }
 
 

@@ -94,6 +94,7 @@ interface HostEvents {
   'agent/assistant-stream'(payload: { agent: Agent; frame: StreamFrame }): unknown;
   'agent/created'(payload: { agent: Agent; source: string }): void;
   'agent/inbox/inserted'(payload: { agent: Agent; message: Message }): unknown;
+  'agent/pre-step'(payload: { agent: Agent; signal: AbortSignal }, next: () => Promise<unknown>): unknown;
   'agent/request'(
     payload: { agent: Agent; turn: number; step: number; signal: AbortSignal },
     next: () => Promise<ModelSelection>,

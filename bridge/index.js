@@ -5,7 +5,7 @@ import { registerCommand } from './command.js';
 import { Config, currentValues } from './config.js';
 import { Continuations } from './continuations.js';
 import { joinCutReplies } from './pieces.js';
-import { resumeAfterRestart } from './restart.js';
+import { Restart } from './restart.js';
 import { Retries } from './retries.js';
 import { rounds } from './rounds.js';
 import { serveRoute } from './route.js';
@@ -49,10 +49,10 @@ export function apply(ctx, config) {
   ctx.inject(['connection', 'sessionPersistence'], (web) => {
     // Here work may be waiting, so the worker reads the logs while DSH is still listing them.
     worker.start();
-    const leftBroken = resumeAfterRestart(web, worker, continuations, { loadedAt, isUp });
+    const restart = new Restart(web, worker, continuations, { loadedAt, isUp });
     web.inject(['sessionController'], (scope) => {
       outliveShutdown(scope, continuations);
-      serveRoute(scope, { worker, retries, continuations, leftBroken });
+      serveRoute(scope, { worker, retries, continuations, restart });
     });
   });
 }

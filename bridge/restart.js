@@ -3,72 +3,113 @@ import { INTERRUPTED_ENDINGS } from '../lib/contract.js';
 import { isArchived } from './facts.js';
 import { isAmong, roundsOf } from './rounds.js';
 
-/**
- * @param {Context} ctx
- * @param {import('./worker.js').Worker} worker
- * @param {import('./continuations.js').Continuations} continuations
- * @param {{loadedAt: number, isUp: Promise<void>}} start
- * @returns {Set<string>} the sessions that were found broken and have not been opened since
- */
-export function resumeAfterRestart(ctx, worker, continuations, { loadedAt, isUp }) {
-  const startedAt = performance.timeOrigin / 1000;
-  /** @type {Set<string>} */
-  const leftBroken = new Set();
-  const unloaded = new AbortController();
-  ctx.effect(() => () => unloaded.abort());
+const STARTED_AT = performance.timeOrigin / 1000;
 
-  ctx.on('agent/created', ({ agent, source }) => {
-    leftBroken.delete(agent.id);
-    const isInterrupted = isAmong(roundsOf(ctx, agent).view.ending, INTERRUPTED_ENDINGS);
-    if (source === 'resume' && isInterrupted && agent.session.header.origin !== 'subagent') {
-      void continuations.attend(agent, 'opened');
+export class Restart {
+  /** The sessions that were found broken and have not been opened since. @type {Set<string>} */
+  leftBroken = new Set();
+  /** The sessions that wait for their turn to be revived. @type {Set<string>} */
+  due = new Set();
+  #ctx;
+  #worker;
+  #continuations;
+  #isSurveyed = false;
+  /** @type {PromiseWithResolvers<void>} */
+  #survey = Promise.withResolvers();
+
+  /**
+   * @param {Context} ctx
+   * @param {import('./worker.js').Worker} worker
+   * @param {import('./continuations.js').Continuations} continuations
+   * @param {{loadedAt: number, isUp: Promise<void>}} start
+   */
+  constructor(ctx, worker, continuations, { loadedAt, isUp }) {
+    this.#ctx = ctx;
+    this.#worker = worker;
+    this.#continuations = continuations;
+    const unloaded = new AbortController();
+    ctx.effect(() => () => unloaded.abort());
+    ctx.on('agent/created', ({ agent, source }) => this.#opened(agent, source));
+    worker.methods.set('surveyed', ({ broken, due }) => this.#takeSurvey(broken, due));
+    worker.methods.set('revive', ({ sessionId, subagents }) =>
+      isUp.then(() => this.#revive(sessionId, subagents)).finally(() => this.due.delete(sessionId)),
+    );
+    void this.#boot(loadedAt, unloaded.signal);
+  }
+
+  /** Resolves once the logs have been read, or there is no worker to read them. @param {AbortSignal} signal */
+  async surveyed(signal) {
+    while (!this.#isSurveyed && this.#worker.health.state !== 'down' && !signal.aborted) {
+      await Promise.race([this.#survey.promise, this.#worker.changed(signal)]);
     }
-  });
+  }
 
-  worker.methods.set('foundBroken', ({ sessionIds }) => {
-    for (const id of sessionIds) if (!ctx.agents.get(id)) leftBroken.add(id);
-  });
+  /**
+   * However late the first worker comes, the scan is owed. After it, only the held sessions are asked about.
+   * @param {number} loadedAt
+   * @param {AbortSignal} signal
+   */
+  async #boot(loadedAt, signal) {
+    const worker = this.#worker;
+    /** @type {string[] | undefined} */
+    let held;
+    while (held?.length !== 0 && !signal.aborted) {
+      if (worker.health.state !== 'ready') {
+        await worker.changed(signal);
+        continue;
+      }
+      const stillHeld = await worker.hold('boot', { startedAt: STARTED_AT, loadedAt, held }, signal);
+      // A worker that is still there has failed at it, and has said why.
+      held = stillHeld ?? (worker.health.state === 'ready' ? [] : held);
+      this.#takeSurvey([], []);
+    }
+  }
 
-  worker.methods.set('revive', async ({ sessionId, subagents }) => {
-    await isUp;
-    const controller = ctx.get('sessionController');
-    if (!controller || isArchived(ctx, sessionId) || hasRunHere(sessionId)) return 'left';
-    const found = await controller.resolveAgent(sessionId);
-    if (found.error?.code === 'session/writer-held') return 'held';
-    if (!found.agent) throw found.error;
-    const { agent } = found;
+  /**
+   * @param {string[]} broken
+   * @param {string[]} due
+   */
+  #takeSurvey(broken, due) {
+    for (const id of broken) if (!this.#ctx.agents.get(id)) this.leftBroken.add(id);
+    this.due = new Set(due);
+    this.#isSurveyed = true;
+    this.#survey.resolve();
+  }
+
+  /**
+   * @param {Agent} agent
+   * @param {string} source
+   */
+  #opened(agent, source) {
+    this.leftBroken.delete(agent.id);
+    const isInterrupted = isAmong(roundsOf(this.#ctx, agent).view.ending, INTERRUPTED_ENDINGS);
+    if (source === 'resume' && isInterrupted && agent.session.header.origin !== 'subagent') {
+      void this.#continuations.attend(agent, 'opened');
+    }
+  }
+
+  /**
+   * @param {string} sessionId
+   * @param {string[]} subagents
+   */
+  async #revive(sessionId, subagents) {
+    const controller = this.#ctx.get('sessionController');
+    if (!controller || isArchived(this.#ctx, sessionId) || this.#hasRunHere(sessionId)) return 'left';
+    const { agent, error } = await controller.resolveAgent(sessionId);
+    if (error?.code === 'session/writer-held') return 'held';
+    if (!agent) throw error;
     // The answer is due with the decision, since the wait that follows it may last for hours.
     /** @type {PromiseWithResolvers<void>} */
     const decided = Promise.withResolvers();
-    await Promise.race([
-      decided.promise,
-      continuations.attend(agent, 'boot', { subagents, onDecided: decided.resolve }),
-    ]);
+    const attended = this.#continuations.attend(agent, 'boot', { subagents, onDecided: decided.resolve });
+    await Promise.race([decided.promise, attended]);
     return 'attended';
-  });
+  }
 
   /** Such a session is no leftover of an earlier process, however it ended. @param {string} sessionId */
-  function hasRunHere(sessionId) {
-    const agent = ctx.agents.get(sessionId);
-    return (
-      agent !== undefined && (agent.status === 'running' || (roundsOf(ctx, agent).view.ending?.at ?? 0) > startedAt)
-    );
+  #hasRunHere(sessionId) {
+    const agent = this.#ctx.agents.get(sessionId);
+    if (!agent) return false;
+    return agent.status === 'running' || (roundsOf(this.#ctx, agent).view.ending?.at ?? 0) > STARTED_AT;
   }
-
-  /** However late the first worker comes, the scan is owed. After it, only the held sessions are asked about. */
-  async function boot() {
-    /** @type {string[] | undefined} */
-    let held;
-    while (held?.length !== 0 && !unloaded.signal.aborted) {
-      if (worker.health.state !== 'ready') {
-        await worker.changed(unloaded.signal);
-        continue;
-      }
-      const stillHeld = await worker.hold('boot', { startedAt, loadedAt, held }, unloaded.signal);
-      // A worker that is still there has failed at it, and has said why.
-      held = stillHeld ?? (worker.health.state === 'ready' ? [] : held);
-    }
-  }
-  void boot();
-  return leftBroken;
 }

@@ -1,10 +1,6 @@
 // The page's way to the plugin. DSH admits only requests that carry its cookie.
-import { setTimeout as sleep } from 'node:timers/promises';
 import { OVERTAKEN, ROUTE } from '../lib/contract.js';
 import { roundsOf } from './rounds.js';
-
-/** A page that DSH opens as it starts can ask before the worker has read the logs. */
-const SURVEY_MS = 3000;
 
 /**
  * @param {Context} ctx
@@ -12,28 +8,21 @@ const SURVEY_MS = 3000;
  * @param {import('./worker.js').Worker} parts.worker
  * @param {import('./retries.js').Retries} parts.retries
  * @param {import('./continuations.js').Continuations} parts.continuations
- * @param {Set<string>} parts.leftBroken
+ * @param {import('./restart.js').Restart} parts.restart
  */
-export function serveRoute(ctx, { worker, retries, continuations, leftBroken }) {
-  /** Gives a new worker the time to find what the last run left broken. @param {AbortSignal} signal */
-  async function surveyed(signal) {
-    if (worker.health.state !== 'ready') await worker.ask('state', {}, signal);
-    const leftMs = (worker.health.since ?? -Infinity) + SURVEY_MS - performance.now();
-    if (leftMs > 0) await sleep(leftMs, null, { ref: false });
-  }
-
+export function serveRoute(ctx, { worker, retries, continuations, restart }) {
   /** @type {Record<string, (body: any, signal: AbortSignal) => unknown>} */
   const actions = {
     async state({ after, brokenSessionId }, signal) {
-      if (brokenSessionId && !continuations.isPending(brokenSessionId)) await surveyed(signal);
+      if (brokenSessionId) await restart.surveyed(signal);
       const state = await worker.ask('state', { after: Number.isSafeInteger(after) ? after : 0 }, signal);
       const known = state ?? { revision: null, waits: [], notices: [] };
-      const isPending = continuations.isPending(brokenSessionId);
-      return { ...known, isPending, now: Date.now() / 1000, health: worker.health, leftBroken: [...leftBroken] };
+      const isPending = continuations.isPending(brokenSessionId) || restart.due.has(brokenSessionId);
+      return { ...known, isPending, now: Date.now() / 1000, health: worker.health };
     },
     async broken(_, signal) {
-      await surveyed(signal);
-      return { sessionIds: [...leftBroken], now: Date.now() / 1000 };
+      await restart.surveyed(signal);
+      return { sessionIds: [...restart.leftBroken], now: Date.now() / 1000 };
     },
     async history(_, signal) {
       const history = worker.health.state === 'ready' ? await worker.ask('history', {}, signal) : undefined;

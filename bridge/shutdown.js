@@ -32,18 +32,23 @@ export function outliveShutdown(ctx, continuations) {
 
   // The log learns of a Stop only when the turn's tools have ended, and a stubborn one takes seconds.
   const watched = new WeakSet();
-  ctx.on('agent/request', ({ agent, signal }, next) => {
+  /** @type {HostEvents['agent/pre-step']} */
+  const watchForStop = ({ agent, signal }, next) => {
     const noteStop = () => signal.reason.kind === 'user' && !isGoingDown && amendNote(ctx, agent, { isStopped: true });
     if (!watched.has(signal)) signal.addEventListener('abort', noteStop);
     watched.add(signal);
     return next();
-  });
+  };
+  ctx.on('agent/pre-step', watchForStop, { prepend: true });
 
   ctx.on('agent/created', ({ agent, source }) => {
     if (source !== 'resume') return;
+    const { isStopped, inputs = [] } = readNote(ctx, agent);
+    // A note on a turn that never reached the disk must be gone before another turn takes that number.
+    if (hasNote(agent)) amendNote(ctx, agent, {});
     withdrawOurs(agent);
-    if (isAmong(roundsOf(ctx, agent).view.ending, INTERRUPTED_ENDINGS)) putBackUnlogged(agent);
-    putBack(agent, readNote(ctx, agent).inputs ?? [], Infinity);
+    if (!isStopped && isAmong(roundsOf(ctx, agent).view.ending, INTERRUPTED_ENDINGS)) putBackUnlogged(agent);
+    putBack(agent, inputs, Infinity);
     tidy(agent);
   });
   ctx.on('agent/status', ({ agent, status }) => status === 'idle' && tidy(agent));

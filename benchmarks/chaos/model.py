@@ -24,10 +24,12 @@ class Model:
     def __init__(self, seed: int) -> None:
         self.requests = 0
         self.faults = 0
+        self.last_asked_at = 0.0
         self._dice = random.Random(seed)
 
     def __call__(self, request: Request) -> Reply:
         self.requests += 1
+        self.last_asked_at = request.at
         reply = _next_move(request)
         if self._dice.random() >= FAULT_RATE:
             return reply

@@ -4,8 +4,8 @@ import itertools
 import random
 import signal
 import time
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,39 +13,43 @@ from pathlib import Path
 import psutil
 
 from benchmarks.chaos.audit import Audit
-from benchmarks.chaos.model import TASK, Model, prompt_for
+from benchmarks.chaos.model import Model, prompt_for
+from benchmarks.chaos.turns import Stop, turns_of
 from benchmarks.report import Row
 from dsh_restart_task.drill.home import Home
 from dsh_restart_task.drill.provider import Provider
-from dsh_restart_task.drill.waiting import until
+from dsh_restart_task.drill.removal import assert_logs_outlive_plugin
 from dsh_restart_task.drill.web import Chat, Web
 from dsh_restart_task.identity import PROJECTION_KEY
-from tests.e2e.checks import assert_logs_outlive_plugin, worker_of
 
 SESSIONS = 50
 TICK_S = 0.5
 #: The mean seconds from one to the next.
 DEEDS = {"queued prompts": 1.5, "stops": 4, "worker kills": 8}
 HOST_LIFE_S = (8, 40)
-FREE_ENDINGS = ({"kind": "completed"}, {"kind": "aborted", "reason": {"kind": "user"}})
+#: With no request for this long, what is unfinished will stay so.
+STALLED_S = 30
 
 
 @dataclass
 class Chaos:
     home: Home
+    model: Model
     dice: random.Random
     session_ids: list[str] = field(default_factory=list)
     deeds: Counter[str] = field(default_factory=Counter)
-    interfered: set[str] = field(default_factory=set)
+    stops: dict[str, list[Stop]] = field(default_factory=lambda: defaultdict(list))
     serial: Iterator[int] = field(default_factory=itertools.count)
+    host_started_at: float = 0
 
     def rage(self, duration_s: float) -> None:
         """Everything happens at least once, however slow the machine."""
         ends_at = time.monotonic() + duration_s
         while time.monotonic() < ends_at or not all(self.deeds[deed] for deed in DEEDS):
+            self.host_started_at = _log_time()
             with Web(self.home) as web:
                 self.session_ids = self.session_ids or [web.start().id for _ in range(SESSIONS)]
-                dies_at = time.monotonic() + self.dice.uniform(*HOST_LIFE_S)
+                dies_at = time.monotonic() + min(self.dice.uniform(*HOST_LIFE_S), duration_s)
                 due = {deed: self._next_time(deed) for deed in DEEDS}
                 while time.monotonic() < dies_at:
                     self._tick(web, due)
@@ -55,23 +59,20 @@ class Chaos:
     def calm_down(self) -> None:
         """Let the work run out. After a Stop, DSH leaves queued prompts until another one wakes the session."""
         with Web(self.home) as web:
-
-            def is_over() -> bool:
+            left = [Chat(web, session_id) for session_id in self.session_ids]
+            while left and time.monotonic() - max(self.model.last_asked_at, web.ready_at) < STALLED_S:
                 time.sleep(TICK_S)
-                chats = [Chat(web, session_id) for session_id in self.session_ids]
-                unfinished = [chat for chat in chats if not self._is_free(chat)]
-                stranded = [chat for chat in chats if chat not in unfinished and _has_queue(chat)]
-                for chat in stranded:
-                    self._prompt(chat)
-                return not unfinished and not stranded
-
-            # Whatever is unfinished by then is for the audit to report.
-            with suppress(TimeoutError):
-                until(is_over, "the last tasks", timeout_s=300)
+                running = _running(web)
+                for chat in [chat for chat in left if chat.id not in running and self._is_free(chat)]:
+                    _open(chat)
+                    if chat.projections()["inbox"]["next-turn"]:
+                        self._prompt(chat)
+                    elif self._is_free(chat):
+                        left.remove(chat)
 
     def _tick(self, web: Web, due: dict[str, float]) -> None:
         time.sleep(TICK_S)
-        running = {item["sessionId"] for item in web.call("session/list", _request={})["items"] if item["running"]}
+        running = _running(web)
         busy = [Chat(web, session_id) for session_id in self.session_ids if session_id in running]
         for chat in (Chat(web, session_id) for session_id in self.session_ids if session_id not in running):
             if self._is_free(chat):
@@ -85,38 +86,37 @@ class Chaos:
             self.deeds[deed] += 1
             if deed == "worker kills":
                 with suppress(psutil.NoSuchProcess):
-                    worker_of(web).kill()
+                    web.worker().kill()
+            elif deed == "stops":
+                chat = self.dice.choice(busy)
+                chat.stop()
+                self.stops[chat.id].append(Stop(self.host_started_at, _log_time()))
             else:
-                self._interfere(self.dice.choice(busy), Chat.stop if deed == "stops" else self._prompt)
+                self._prompt(self.dice.choice(busy))
 
     def _next_time(self, deed: str) -> float:
         return time.monotonic() + self.dice.expovariate(1 / DEEDS[deed])
 
-    def _interfere(self, chat: Chat, deed: Callable[[Chat], None]) -> None:
-        """The turn was running a moment ago. If it has broken since, the human's deed rightly wins."""
-        view = chat.projections()[PROJECTION_KEY]
-        if view["ending"] is None:
-            deed(chat)
-            after = chat.projections()[PROJECTION_KEY]
-            # DSH may die before a Stop has reached the log, which then shows a crash that nothing continued.
-            is_stopping = deed is Chat.stop and after["ending"] is None
-            if is_stopping or after["turn"] != view["turn"] or (after["ending"] or {}).get("kind") == "error":
-                self.interfered.update(TASK.findall(" ".join(chat.transcript().prompts[-1:])))
-
     def _is_free(self, chat: Chat) -> bool:
         """A broken session is left to the plugin, so that no prompt can hide a dropped task."""
-        transcript = chat.transcript()
-        turns, ends = len(transcript.data("turn/start")), transcript.data("turn/end")
-        is_whole = len(ends) == turns and (not ends or ends[-1]["reason"] in FREE_ENDINGS)
-        if not is_whole and not self.interfered & set(TASK.findall(" ".join(transcript.prompts[-1:]))):
+        turns = turns_of(chat.transcript(), self.stops[chat.id])
+        if turns and turns[-1].kind not in ("completed", "stopped"):
             return False
-        if not is_whole:
+        if turns and not turns[-1].log.endings:
             _open(chat)
         view = chat.projections()[PROJECTION_KEY]
-        return bool(view["turn"] == turns and (turns == 0 or view["ending"]))
+        return bool(view["turn"] == len(turns) and (not turns or view["ending"]))
 
     def _prompt(self, chat: Chat) -> None:
         chat.prompt(prompt_for(f"task-{self.session_ids.index(chat.id)}-{next(self.serial)}"))
+
+
+def _log_time() -> float:
+    return time.time() * 1000
+
+
+def _running(web: Web) -> set[str]:
+    return {item["sessionId"] for item in web.call("session/list", _request={})["items"] if item["running"]}
 
 
 def _open(chat: Chat) -> None:
@@ -124,21 +124,16 @@ def _open(chat: Chat) -> None:
     chat.web.call("commands/list", agentId=chat.id)
 
 
-def _has_queue(chat: Chat) -> bool:
-    _open(chat)
-    return bool(chat.projections()["inbox"]["next-turn"])
-
-
 def run(root: Path, *, seed: int, duration_s: float) -> tuple[Audit, Counter[str]]:
     model = Model(seed)
     with Provider(model) as provider:
         home = Home(root, provider.url, settings={"maxConsecutive": 0})
-        chaos = Chaos(home, random.Random(seed))
+        chaos = Chaos(home, model, random.Random(seed))
         chaos.rage(duration_s)
         chaos.calm_down()
         audit = Audit()
         for session_id in chaos.session_ids:
-            audit.add(home.transcript(session_id), chaos.interfered, home.workspace)
+            audit.add(home.transcript(session_id), chaos.stops[session_id], home.workspace)
         deeds = chaos.deeds + Counter({"requests": model.requests, "faults": model.faults})
         assert_logs_outlive_plugin(home, provider)
     return audit, deeds

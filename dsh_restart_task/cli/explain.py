@@ -61,10 +61,8 @@ def _play_retries(
 ) -> tuple[list[float], HandOver | None]:
     """The wait ahead of each retry, should every one of them fail in the same way, and how tier 1 then ends."""
     delays: list[float] = []
-    if settings.paused:
-        return delays, HandOver(reason=retry.OFF)
     while len(delays) < MOST_RETRIES:
-        decision = plugins.hook.agent_request_error(error=error, verdict=verdict, settings=settings)
+        decision = plugins.decide_retry(error, verdict, settings)
         if isinstance(decision, HandOver):
             return delays, decision
         delays.append(decision.pause.delay_s)

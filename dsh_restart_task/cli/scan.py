@@ -48,7 +48,7 @@ def _print_survey(survey: Survey, scanned: int, profile: Profile) -> None:
         say()
     for path, why in survey.unreadable.items():
         say(f"Left alone, since {why}: {path}")
-    resumed = sum(isinstance(finding.decision, Continue) for finding in survey.findings)
+    resumed = len(survey.due)
     say(f"{counted(scanned, 'session')} in {profile.home.path}: {len(survey.findings)} broken, {resumed} to resume.")
     if resumed:
         say("A turn that is running now looks interrupted from here. The plugin leaves it alone.")

@@ -8,13 +8,17 @@ import threading
 import time
 import urllib.request
 import uuid
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
+
+import psutil
 
 from dsh_restart_task.drill.home import Home
 from dsh_restart_task.drill.transcript import Transcript
 from dsh_restart_task.drill.waiting import until
 from dsh_restart_task.identity import ENTRY_ID, ROUTE
+from dsh_restart_task.supervision import WORKER_ARGUMENTS
 
 READY_LINE = re.compile(r"(http://127\.0\.0\.1:\d+)\S*token=\S+")
 
@@ -68,6 +72,18 @@ class Web:
             self.process.wait(20)
         finally:
             self.process.kill()
+
+    def worker(self) -> psutil.Process:
+        """The plugin's, once there is one."""
+
+        def find() -> psutil.Process | None:
+            for child in psutil.Process(self.process.pid).children(recursive=True):
+                with suppress(psutil.NoSuchProcess):
+                    if WORKER_ARGUMENTS[-1] in child.cmdline():
+                        return child
+            return None
+
+        return until(find, "the worker")
 
     def call(self, method: str, **args: object) -> Any:
         envelope = {"type": "client-request", "rpcId": str(uuid.uuid4()), "method": method}

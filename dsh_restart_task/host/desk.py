@@ -52,4 +52,4 @@ class Desk:
             status=failure.status if failure else None,
             reset_at=verdict.lifts_at(failure) if verdict and failure else None,
         )
-        self.plugins.hook.recorded(record=record, settings=self.settings)
+        self.plugins.announce(record, self.settings)

@@ -40,6 +40,8 @@ class Explanation:
 
 
 class Page:
+    """The bridge may call each public method."""
+
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
 

@@ -9,13 +9,14 @@ from typing import Any, get_type_hints
 import pluggy
 
 from dsh_restart_task import hookspecs
-from dsh_restart_task.decisions import Continue, Leave
-from dsh_restart_task.events import Idle
+from dsh_restart_task.decisions import Continue, GoOn, HandOver, Leave, LetEnd, Retry
+from dsh_restart_task.events import Idle, RequestError, ShortReply
 from dsh_restart_task.failures import Failure, Verdict
 from dsh_restart_task.host import tiers
 from dsh_restart_task.identity import HOOK_NAMESPACE
 from dsh_restart_task.policy.classify import classify_by_phrases
-from dsh_restart_task.policy.continuation import human_veto
+from dsh_restart_task.policy.vetoes import veto_continuation, veto_going_on, veto_retry
+from dsh_restart_task.records import Record
 from dsh_restart_task.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -25,7 +26,7 @@ class Plugins:
     def __init__(self) -> None:
         self._manager = pluggy.PluginManager(HOOK_NAMESPACE)
         self._manager.add_hookspecs(hookspecs)
-        self.hook = self._manager.hook
+        self._hook = self._manager.hook
         #: The names of the installed extensions that loaded.
         self.extensions: list[str] = []
         #: A sentence on each that did not.
@@ -60,17 +61,22 @@ class Plugins:
 
     def judge(self, failure: Failure, settings: Settings) -> Verdict:
         by_user = classify_by_phrases(failure, retry=settings.retry_patterns, give_up=settings.give_up_patterns)
-        verdict: Verdict = by_user or self.hook.classify_failure(failure=failure, settings=settings)
-        return verdict
+        return by_user or self._hook.classify_failure(failure=failure, settings=settings)
 
     def judge_ending(self, idle: Idle, settings: Settings) -> Verdict | None:
         return self.judge(idle.ending.failure, settings) if idle.ending and idle.ending.failure else None
 
+    def decide_retry(self, error: RequestError, verdict: Verdict, settings: Settings) -> Retry | HandOver:
+        return veto_retry(settings) or self._hook.agent_request_error(error=error, verdict=verdict, settings=settings)
+
+    def decide_short_reply(self, reply: ShortReply, settings: Settings) -> GoOn | LetEnd:
+        return veto_going_on(settings) or self._hook.llm_stream(reply=reply, settings=settings)
+
     def decide_idle(self, idle: Idle, verdict: Verdict | None, settings: Settings) -> Continue | Leave:
-        decision: Continue | Leave = human_veto(idle, settings) or self.hook.agent_idle(
-            idle=idle, verdict=verdict, settings=settings
-        )
-        return decision
+        return veto_continuation(idle, settings) or self._hook.agent_idle(idle=idle, verdict=verdict, settings=settings)
+
+    def announce(self, record: Record, settings: Settings) -> None:
+        self._hook.recorded(record=record, settings=settings)
 
 
 def _guarded(function: Callable[..., Any], plugin: str, hook: str) -> Callable[..., Any]:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Container
 from contextlib import suppress
 
-from dsh_restart_task.decisions import Continue, Leave
+from dsh_restart_task.decisions import Leave
 from dsh_restart_task.host.desk import Desk
 from dsh_restart_task.host.peer import HostError, Peer
 from dsh_restart_task.host.survey import Finding, Survey, Surveyor
@@ -43,8 +43,8 @@ class Resumer:
 
         survey = await self._survey()
         broken = [finding.summary.session.id for finding in survey.findings if finding.broken]
-        self._host.notify("foundBroken", session_ids=broken)
-        if any(isinstance(finding.decision, Continue) for finding in survey.findings):
+        self._host.notify("surveyed", broken=broken, due=[finding.summary.session.id for finding in survey.due])
+        if survey.due:
             self._desk.archivist.add_start()
         still_held = await self._act_on(survey)
         await asyncio.to_thread(self._drop_orphaned_notes)
@@ -72,7 +72,7 @@ class Resumer:
         for finding in survey.findings:
             if isinstance(finding.decision, Leave) and (finding.is_stale or finding.decision.gives_up):
                 self._leave_for_good(finding, finding.decision)
-        due = [finding for finding in survey.findings if isinstance(finding.decision, Continue)]
+        due = survey.due
         await asyncio.gather(*(revive(finding) for finding in due if finding.summary.log_bytes < LARGE_LOG_BYTES))
         for finding in due:
             if finding.summary.log_bytes >= LARGE_LOG_BYTES:

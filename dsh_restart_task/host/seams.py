@@ -10,7 +10,7 @@ from dsh_restart_task.events import Idle, Mode, Occasion, RequestError, Session,
 from dsh_restart_task.failures import Failure, FailureClass, Verdict
 from dsh_restart_task.host.desk import Desk
 from dsh_restart_task.host.waits import Ticket
-from dsh_restart_task.policy import retry, short_replies
+from dsh_restart_task.policy import retry
 from dsh_restart_task.policy.instructions import in_language_of
 from dsh_restart_task.records import Outcome
 from dsh_restart_task.text import Text
@@ -35,6 +35,8 @@ class Answer:
 
 
 class Seams:
+    """The bridge may call each public method, by its name in camelCase."""
+
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
 
@@ -47,9 +49,7 @@ class Seams:
             route_is_crowded=desk.waits.room.is_crowded(error.route),
         )
         verdict = desk.plugins.judge(error.failure, desk.settings)
-        if desk.settings.paused:
-            return _answer(error.session, HandOver(reason=retry.OFF))
-        decision = desk.plugins.hook.agent_request_error(error=error, verdict=verdict, settings=desk.settings)
+        decision = desk.plugins.decide_retry(error, verdict, desk.settings)
         if not isinstance(decision, Retry):
             return _answer(error.session, decision)
         ticket = self._ticket(error.session, decision.reason, decision.pause, verdict, error.route)
@@ -68,9 +68,7 @@ class Seams:
 
     def short_reply(self, reply: ShortReply) -> Answer:
         desk = self._desk
-        if desk.settings.paused:
-            return _answer(reply.session, LetEnd(reason=short_replies.OFF))
-        decision = desk.plugins.hook.llm_stream(reply=reply, settings=desk.settings)
+        decision = desk.plugins.decide_short_reply(reply, desk.settings)
         if isinstance(decision, GoOn) and reply.tally.continues == 0:
             desk.record(Outcome.EXTENDED, decision.reason, reply.session.id, reply.turn)
         return _answer(reply.session, decision)

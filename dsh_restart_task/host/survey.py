@@ -40,6 +40,10 @@ class Survey:
     #: Why each log that cannot be read cannot be.
     unreadable: dict[Path, str]
 
+    @property
+    def due(self) -> list[Finding]:
+        return [finding for finding in self.findings if isinstance(finding.decision, Continue)]
+
 
 class Surveyor:
     def __init__(self, home: DshHome, plugins: Plugins, settings: Settings, memory: Memory, now: float) -> None:

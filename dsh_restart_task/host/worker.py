@@ -1,7 +1,9 @@
-"""The worker from its greeting to its exit, and the list of everything that the bridge may ask of it."""
+"""The worker from its greeting to its exit."""
 
+import inspect
 import platform
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from dsh_restart_task.host.desk import Desk
@@ -32,25 +34,15 @@ class Worker:
             return identity
         desk = self._desk = Desk(DshHome(Path(home), Path(sessions) if sessions else None), Plugins())
         desk.configure(config)
-        seams, page = Seams(desk), Page(desk)
-        self._host.offer(
-            desk.configure,
-            seams.request_error,
-            seams.route_answered,
-            seams.waiting_for_reset,
-            seams.request_recovered,
-            seams.short_reply,
-            seams.idle,
-            seams.continued,
-            seams.continuation_cancelled,
-            seams.wait,
-            Resumer(desk, self._host).boot,
-            page.state,
-            page.history,
-            page.explain,
-        )
+        self._host.offer(desk.configure)
+        for part in (Seams(desk), Page(desk), Resumer(desk, self._host)):
+            self._host.offer(*_public_methods(part))
         python = {"version": platform.python_version(), "path": sys.executable}
         return {**identity, "python": python, "extensions": desk.plugins.extensions, "warnings": desk.plugins.warnings}
 
     def ping(self) -> None:
         """Answered on the event loop, so silence means that decisions have stopped too."""
+
+
+def _public_methods(part: object) -> list[Callable[..., object]]:
+    return [method for name, method in inspect.getmembers(part, inspect.ismethod) if not name.startswith("_")]

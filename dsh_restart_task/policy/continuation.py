@@ -8,11 +8,7 @@ from dsh_restart_task.policy.breaks import Break, break_of, describe
 from dsh_restart_task.settings import Settings
 from dsh_restart_task.text import Text
 
-RUNNING = Text("The task is still running.", "任务仍在运行。")
 NOTHING = Text("There is nothing to continue.", "没有需要继续的任务。")
-PAUSED = Text("Recovery is paused.", "自动恢复已暂停。")
-ARCHIVED = Text("The session is archived.", "该会话已归档。")
-SETTLED = Text("This break was left to you.", "这次中断已留给你处理。")
 NOT_OURS = Text("The program or agent that started this session has the error.", "错误已交给启动该会话的程序或代理。")
 NOT_CHOSEN = Text("The settings do not continue this kind of ending.", "当前设置不会自动继续这类中断。")
 FAILED_AGAIN = Text("The continuation failed too, before any output.", "自动继续后再次失败，且没有任何输出。")
@@ -21,24 +17,8 @@ SUBAGENTS = Text("A restart interrupted a subagent.", "重启中断了一个子�
 TRANSIENT = (FailureClass.OUTAGE, FailureClass.GLITCH, FailureClass.LIMIT)
 
 
-def human_veto(idle: Idle, settings: Settings) -> Leave | None:
-    """What the human has ruled out. No extension can overrule it."""
-    broken = break_of(idle.ending)
-    if idle.is_running:
-        return Leave(reason=RUNNING)
-    if idle.session.is_archived:
-        return Leave(reason=ARCHIVED)
-    if idle.occasion is Occasion.BY_HAND:
-        return None
-    if broken in (Break.STOPPED, Break.SIGNED_OUT):
-        return Leave(reason=broken.value)
-    if settings.paused:
-        return Leave(reason=PAUSED)
-    return Leave(reason=SETTLED) if idle.is_settled else None
-
-
 def decide_continuation(idle: Idle, verdict: Verdict | None, settings: Settings) -> Continue | Leave:
-    """For a session that `human_veto` has let through."""
+    """For a session that `veto_continuation` has let through."""
     broken = break_of(idle.ending)
     if broken is None and not idle.interrupted_subagents:
         return Leave(reason=NOTHING)

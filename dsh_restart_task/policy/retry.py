@@ -36,7 +36,7 @@ class Budget:
 
 
 def is_on(settings: Settings) -> bool:
-    return settings.retry_failed_requests and settings.max_request_retries > 0 and not settings.paused
+    return settings.retry_failed_requests and settings.max_request_retries > 0
 
 
 def decide_retry(error: RequestError, verdict: Verdict, settings: Settings) -> Retry | HandOver:

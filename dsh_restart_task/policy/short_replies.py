@@ -19,7 +19,7 @@ SILENT = Text("The model reasoned without answering.", "模型只进行了思考
 
 
 def decide_short_reply(reply: ShortReply, settings: Settings) -> GoOn | LetEnd:
-    if settings.paused or not settings.keep_alive_on_max_tokens:
+    if not settings.keep_alive_on_max_tokens:
         return LetEnd(reason=OFF)
     if reply.human_is_waiting:
         return LetEnd(reason=HUMAN_FIRST)

@@ -88,7 +88,7 @@ def test_a_limit_too_far_off_is_given_up_with_its_time_shown(run):
     [
         ("giveUpPatterns: [Busy]", "give-up phrases"),
         ("retryForever: true", "and so on"),
-        ("paused: true", "Retrying is turned off"),
+        ("paused: true", "Recovery is paused"),
         ("delayMs: !!js 1 + 1", "Assuming the default for delayMs"),
         ("delayMs: soon", "doctor --profile web"),
     ],

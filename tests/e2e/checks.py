@@ -2,16 +2,12 @@
 
 import json
 import time
-from dataclasses import replace
 from pathlib import Path
 
-import psutil
 import yaml
 
 from dsh_restart_task.drill.replies import Answer, act, tool
-from dsh_restart_task.drill.transcript import Transcript
 from dsh_restart_task.drill.waiting import until
-from dsh_restart_task.drill.web import Chat, Web
 from dsh_restart_task.identity import ENTRY_ID
 
 DONE = Answer("All done.")
@@ -30,20 +26,6 @@ def waiting(chat):
     return until(chat.wait, "a wait to show")
 
 
-def assert_logs_outlive_plugin(home, provider):
-    """Stock DSH opens every session and answers a new prompt in it."""
-    headers = [Transcript.read(log).lines[0] for log in home.logs()]
-    with Web(replace(home, plugin=False, patch=[])) as web:
-        script = provider.script(Answer("Still here."))
-        chats = [Chat(web, header["id"]) for header in headers if header.get("origin") != "subagent"]
-        for chat in chats:
-            chat.prompt(script.cue)
-        for chat in chats:
-            until(lambda chat=chat: "Still here." in chat.transcript().answers, f"{chat.id} to answer")
-        for header in headers:
-            assert Chat(web, header["id"]).projections()["turnOutline"] is not None
-
-
 def requested(script, count=1):
     until(lambda: len(script.requests) >= count, f"request {count} of {script.cue!r}")
 
@@ -54,17 +36,6 @@ def never(happened, seconds):
     while time.monotonic() < deadline:
         assert not happened()
         time.sleep(0.05)
-
-
-def worker_of(web):
-    def find():
-        try:
-            children = psutil.Process(web.process.pid).children(recursive=True)
-            return next((child for child in children if "dsh_restart_task.host" in child.cmdline()), None)
-        except psutil.NoSuchProcess:
-            return None
-
-    return until(find, "the worker")
 
 
 def ready(web):

@@ -7,9 +7,10 @@ import pytest
 
 from dsh_restart_task.drill.home import Home
 from dsh_restart_task.drill.provider import Provider
+from dsh_restart_task.drill.removal import assert_logs_outlive_plugin
 from dsh_restart_task.drill.web import Chat, Web
 from dsh_restart_task.identity import ENTRY_ID
-from tests.e2e.checks import assert_logs_outlive_plugin, ready, saved
+from tests.e2e.checks import ready, saved
 
 
 @pytest.fixture(scope="session")

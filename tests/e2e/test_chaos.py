@@ -5,6 +5,7 @@ import pytest
 from benchmarks.chaos.audit import Audit
 from benchmarks.chaos.model import STEPS, answer_to, prompt_for
 from benchmarks.chaos.run import SESSIONS, run
+from benchmarks.chaos.turns import Stop
 from dsh_restart_task.drill.transcript import Transcript
 from dsh_restart_task.identity import PRODUCER_KIND
 
@@ -22,9 +23,9 @@ def message(text, kind="user"):
     return {"content": [{"type": "text", "text": text}], "source": {"kind": kind, "trigger": "resume"}}
 
 
-def turn(reason, *inputs, answer=""):
+def turn(reason, *inputs, answer="", at=0):
     return [
-        {"type": "turn/start", "data": {}},
+        {"type": "turn/start", "time": at, "data": {}},
         *({"type": "agent/inbox/spliced", "data": {"inserted": [each]}} for each in inputs),
         *({"type": "user/message", "data": each} for each in inputs),
         {"type": "assistant/message", "data": {"message": message(answer)}},
@@ -51,8 +52,20 @@ FINISHED = turn(COMPLETED, PROMPT, answer=answer_to(TASK))
     ],
 )
 def test_the_audit_notices(tmp_path, lines, steps, violation):
-    (tmp_path / TASK).write_text("\n".join(map(str, range(steps))))
-    audit = Audit()
-    audit.add(Transcript([{"type": "session", "id": "s"}, *lines]), set(), tmp_path)
-    (found,) = audit.violations
+    (found,) = violations(tmp_path, lines, steps)
     assert violation in found
+
+
+def test_a_stop_that_never_reached_the_log_counts_for_the_turn_that_it_hit(tmp_path):
+    crashed, resumed = turn(CRASHED, PROMPT, at=10), turn(COMPLETED, OURS, answer=answer_to(TASK), at=40)
+    hit, too_early, in_a_later_host = Stop(0, 20), Stop(0, 5), Stop(30, 35)
+    assert violations(tmp_path, crashed, stops=[hit]) == []
+    assert "was stopped" in violations(tmp_path, crashed + resumed, stops=[hit])[0]
+    assert "was dropped" in violations(tmp_path, crashed, stops=[too_early, in_a_later_host])[0]
+
+
+def violations(workspace, lines, steps=STEPS, stops=()):
+    (workspace / TASK).write_text("\n".join(map(str, range(steps))))
+    audit = Audit()
+    audit.add(Transcript([{"type": "session", "id": "s"}, *lines]), stops, workspace)
+    return audit.violations

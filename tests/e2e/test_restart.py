@@ -119,6 +119,7 @@ def test_everything_else_keeps_its_bytes(home, provider, tmp_path, how):
     home.settings = {"retryFailedRequests": False, "delayMs": 60_000}
     with home.sdk() as dsh:
         dsh.run(provider.script(DROPPED).cue)
+    home.patch = [other_plugin("meddler")]
     gone = tmp_path / "gone"
     gone.mkdir()
 
@@ -147,18 +148,21 @@ def test_everything_else_keeps_its_bytes(home, provider, tmp_path, how):
         requested(homeless)
         stubborn = web.start(provider.script(act(bash(f"trap '' TERM INT; touch {tmp_path}/deaf; sleep 5"))).cue)
         until((tmp_path / "deaf").exists, "the tool to start")
+        not_yet_begun = web.start(f"Please ignore Stop once {tmp_path}/held is made.")
+        until((tmp_path / "held").exists, "the step to be held")
         stubborn.stop()
+        logged(not_yet_begun, "turn/start").stop()
         web.stop(how)
     shutil.rmtree(gone)
     # The human's word does not depend on the journal.
     DshHome(home.path).journal.unlink()
 
     before = {log: log.read_bytes() for log in home.logs() if log.parent.name != oldest.id}
-    assert len(before) == 10
+    assert len(before) == 11
     with Web(home) as web:
         completed(Chat(web, oldest.id))
         assert {log: log.read_bytes() for log in before} == before
-        assert failed.id in web.route("state")["leftBroken"]
+        assert failed.id in web.route("broken")["sessionIds"]
 
 
 def test_once_the_human_has_moved_on_neither_an_old_prompt_nor_an_old_subagent_comes_back(home, provider):
@@ -192,7 +196,7 @@ def test_a_session_that_is_live_in_a_second_dsh_is_resumed_only_once_that_one_di
         chat = first.start(script.cue)
         requested(script)
         with Web(replace(home)) as second:
-            until(lambda: chat.id in second.route("state")["leftBroken"], "the second DSH to find the session")
+            assert chat.id in second.route("broken")["sessionIds"]
             second.start(provider.script(DONE).cue).ended()
             assert (len(script.requests), chat.transcript().endings) == (1, [])
             first.stop(signal.SIGKILL)

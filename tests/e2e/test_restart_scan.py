@@ -13,7 +13,7 @@ from dsh_restart_task.drill.waiting import until
 from dsh_restart_task.drill.web import Chat, Web
 from dsh_restart_task.journal import Journal
 from dsh_restart_task.logs.home import DshHome
-from tests.e2e.checks import DONE, DROPPED, HANG, completed, never, outcomes, ready, requested, worker_of
+from tests.e2e.checks import DONE, DROPPED, HANG, completed, never, outcomes, ready, requested
 
 pytestmark = pytest.mark.xdist_group("restart-scan")
 
@@ -70,7 +70,7 @@ def test_old_and_abandoned_work_is_marked_but_not_resumed(home, provider):
         for log in (recent, resumable):
             completed(chat_of(web, log))
         until(lambda: outcomes(web, chat_of(web, left["before"])) == ["left"], "the oldest to be judged")
-        assert set(web.route("state")["leftBroken"]) == {left["before"].parent.name, left["ctrl-c"].parent.name}
+        assert set(web.route("broken")["sessionIds"]) == {left["before"].parent.name, left["ctrl-c"].parent.name}
         assert [log.read_bytes() for log in left.values()] == before
 
         assert chat_of(web, left["ctrl-c"]).act("continue")["ok"]
@@ -122,9 +122,9 @@ def test_nothing_is_resumed_with(home, provider, log, settings):
         ready(web).start(provider.script(DONE).cue).ended()
         # Neither lifting the setting nor a new worker brings the scan back.
         web.configure(bootGraceMs=HOUR * 1000, resumeOnBoot=True, paused=False, targetSessionId="")
-        worker = worker_of(web)
+        worker = web.worker()
         worker.kill()
-        until(lambda: worker_of(web) != worker, "a new worker")
+        until(lambda: web.worker() != worker, "a new worker")
         ready(web)
         never(lambda: log.read_bytes() != before, seconds=1.5)
 

@@ -11,7 +11,7 @@ from dsh_restart_task.drill.replies import Answer, Refusal, act, bash
 from dsh_restart_task.drill.waiting import until
 from dsh_restart_task.drill.web import Web
 from dsh_restart_task.identity import PACKAGE, PYTHON_VARIABLE
-from tests.e2e.checks import DONE, DROPPED, ready, waiting, worker_of
+from tests.e2e.checks import DONE, DROPPED, ready, waiting
 
 
 def messages(web):
@@ -38,7 +38,7 @@ def test_a_new_worker_takes_over_waits_and_decisions(checked_home, provider, how
         limited = provider.script(Refusal(429, "Rate limit reached", retry_after=3600), DONE)
         chat = web.start(limited.cue)
         before = waiting(chat)
-        worker = worker_of(web)
+        worker = web.worker()
         worker.send_signal(how)
 
         transcript = web.start(provider.script(DROPPED, DONE).cue).ended()
@@ -117,7 +117,7 @@ def test_the_worker_is_confined_and_ends_with_the_host(home, how):
     home.env |= {"RELAY_AUTH": "drill-key", "PYTHONPATH": str(home.workspace)}
     (home.workspace / "pluggy.py").write_text("raise SystemExit('imported from the project')")
     with Web(home) as web:
-        worker = worker_of(ready(web))
+        worker = ready(web).worker()
         assert "drill-key" not in str(worker.environ())
         assert worker.net_connections("inet") == []
         assert not [part for part in worker.memory_maps() if "aiohttp" in part.path or "markupsafe" in part.path]
@@ -131,7 +131,7 @@ def test_disabling_the_plugin_ends_its_waits_and_its_worker(checked_home, provid
     with Web(checked_home) as web:
         chat = web.start(provider.script(Refusal(500), Refusal(500), DONE).cue)
         waiting(chat)
-        worker = worker_of(web)
+        worker = web.worker()
         web.call("pluginManager/setBundleEnabled", name=PACKAGE, enabled=False)
         transcript = chat.ended(timeout_s=30)
         assert (transcript.endings, len(transcript.data("llm/retry"))) == (["completed"], 1)

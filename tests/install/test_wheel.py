@@ -8,10 +8,10 @@ import pytest
 from deepseek_harness_runtime import bundled_runtime_path
 
 from dsh_restart_task.drill.faults import DONE
+from dsh_restart_task.drill.removal import assert_logs_outlive_plugin
 from dsh_restart_task.drill.replies import Answer
 from dsh_restart_task.drill.web import Web
 from tests.cli.tools import files_in
-from tests.e2e.checks import assert_logs_outlive_plugin
 from tests.install.steps import DROPPED_STREAM, add_plugin, assert_recovers, command, limit_path, new_environment
 
 pytestmark = pytest.mark.xdist_group("wheel")

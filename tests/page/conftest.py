@@ -6,11 +6,11 @@ import pytest
 
 from dsh_restart_task.drill.home import Home
 from dsh_restart_task.drill.provider import Provider
+from dsh_restart_task.drill.tab import Tab, chromium, new_context
 from dsh_restart_task.drill.web import Web
 from dsh_restart_task.identity import ENTRY_ID
 from tests.e2e.checks import ready, saved
 from tests.page.scenes import answered
-from tests.page.tab import Tab, chromium, new_context
 
 
 @pytest.fixture(scope="module")

@@ -12,9 +12,9 @@ from dsh_restart_task import bundle
 from dsh_restart_task.drill.home import Home
 from dsh_restart_task.drill.provider import Provider
 from dsh_restart_task.drill.replies import Answer, Refusal, Reply
+from dsh_restart_task.drill.tab import Tab, chromium, new_context
 from dsh_restart_task.drill.web import Chat, Web
 from dsh_restart_task.text import Text
-from tests.page.tab import Tab, chromium, new_context
 
 SCENES = ("waiting", "continue", "card", "history")
 WIDE, NARROW = {"width": 1280, "height": 800}, {"width": 420, "height": 800}

@@ -6,12 +6,12 @@ import pytest
 from playwright.sync_api import expect
 
 from dsh_restart_task.drill.replies import Answer
+from dsh_restart_task.drill.tab import Tab
 from dsh_restart_task.drill.waiting import until
 from dsh_restart_task.drill.web import Chat, Web
 from dsh_restart_task.text import Text
 from tests.e2e.checks import DONE, requested
 from tests.page.scenes import ENDLESS, READY, answered, failed, in_both_languages
-from tests.page.tab import Tab
 
 pytestmark = pytest.mark.xdist_group("page-continue-control")
 

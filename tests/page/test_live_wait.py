@@ -6,11 +6,11 @@ import pytest
 from playwright.sync_api import expect
 
 from dsh_restart_task.drill.replies import Refusal
+from dsh_restart_task.drill.tab import Tab
 from dsh_restart_task.drill.waiting import until
 from dsh_restart_task.text import Text
 from tests.e2e.checks import DONE, outcomes
 from tests.page.scenes import MARKUP, NO_CREDIT_REASON, THROTTLE, THROTTLE_REASON, answered, failed, in_both_languages
-from tests.page.tab import Tab
 
 pytestmark = pytest.mark.xdist_group("page-live-wait")
 

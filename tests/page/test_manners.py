@@ -7,10 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 from dsh_restart_task.drill.replies import Answer
+from dsh_restart_task.drill.tab import OUR_ELEMENTS, PLUGINS, TITLE, Tab, new_context
 from dsh_restart_task.drill.waiting import until
 from dsh_restart_task.identity import PACKAGE, ROUTE
 from tests.page.scenes import NO_CREDIT, READY, THROTTLE, answered, failed, in_both_languages
-from tests.page.tab import OUR_ELEMENTS, PLUGINS, TITLE, Tab, new_context
 
 pytestmark = pytest.mark.xdist_group("page-manners")
 

@@ -6,11 +6,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from dsh_restart_task.drill.tab import Tab, new_context
 from dsh_restart_task.drill.web import Web
 from dsh_restart_task.identity import ENTRY_ID, PACKAGE, PYTHON_VARIABLE
 from dsh_restart_task.text import Text
 from tests.page.scenes import failed
-from tests.page.tab import Tab, new_context
 
 pytestmark = pytest.mark.xdist_group("page-mismatches")
 

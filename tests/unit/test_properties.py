@@ -12,13 +12,12 @@ from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
 from dsh_restart_task.decisions import Continue, GoOn, Retry
 from dsh_restart_task.events import Ending, Idle, Mode, Occasion, RequestError, Session, ShortReply, TurnTally
 from dsh_restart_task.failures import FailureClass
+from dsh_restart_task.host.plugins import Plugins
 from dsh_restart_task.policy.classify import classify
-from dsh_restart_task.policy.continuation import decide_continuation, human_veto
-from dsh_restart_task.policy.retry import decide_retry
-from dsh_restart_task.policy.short_replies import decide_short_reply
 from dsh_restart_task.settings import Settings
 from tests.unit.samples import BAD_KEY, GLITCH, OUTAGE, THROTTLE, limit
 
+PLUGINS = Plugins()
 FAILURES = st.sampled_from([OUTAGE, THROTTLE, GLITCH, BAD_KEY, limit(1), limit(30), limit(90), limit(30_000)])
 CHANGES = st.one_of(
     *(
@@ -91,7 +90,7 @@ class OneSession(RuleBasedStateMachine):
     @rule(has_text=st.booleans())
     def cut_the_reply(self, has_text):
         reply = ShortReply(session=self.session, is_cut=True, has_text=has_text, tally=self.turn_tally)
-        decision = decide_short_reply(reply, self.settings)
+        decision = PLUGINS.decide_short_reply(reply, self.settings)
         if not isinstance(decision, GoOn):
             return self.end("max-tokens")
         self.turn_tally, self.pieces = decision.tally, self.pieces + 1
@@ -107,7 +106,7 @@ class OneSession(RuleBasedStateMachine):
             error = RequestError(
                 session=self.session, route="r", failure=failure, tally=self.step_tally, now=self.now, jitter=jitter
             )
-            decision = decide_retry(error, classify(failure), self.settings)
+            decision = PLUGINS.decide_retry(error, classify(failure), self.settings)
             if not isinstance(decision, Retry):
                 self.end("error", failure=failure)
                 return
@@ -146,7 +145,7 @@ class OneSession(RuleBasedStateMachine):
             session=self.session, occasion=occasion, ending=self.ending, is_running=self.ending is None, now=self.now
         )
         verdict = classify(failure) if failure else None
-        decision = human_veto(idle, self.settings) or decide_continuation(idle, verdict, self.settings)
+        decision = PLUGINS.decide_idle(idle, verdict, self.settings)
         if not isinstance(decision, Continue):
             return
         assert self.ending is not None

@@ -1,6 +1,8 @@
 // Someone else's plugin: cancels, fails or holds a turn whose prompt asks for it.
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 export function apply(ctx) {
   const cancelled = new WeakSet();
@@ -19,6 +21,8 @@ export function apply(ctx) {
     }
     const latch = said.match(/hold while (\S+)/)?.[1];
     if (latch && existsSync(latch)) await once(signal, 'abort');
+    const deafness = said.match(/ignore Stop once (\S+) is made/)?.[1];
+    if (deafness) await Promise.all([mkdir(deafness), sleep(5000)]);
     return next();
   });
 }

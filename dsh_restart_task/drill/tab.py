@@ -1,9 +1,10 @@
-"""DSH's page in Chromium, as the tests and `scripts/screenshots` drive it."""
+"""DSH's page in Chromium, as the tests, the benchmarks and `scripts/screenshots` drive it. Needs a checkout."""
 
 import json
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from playwright.sync_api import Browser, BrowserContext, FloatRect, Locator, expect, sync_playwright
 
@@ -39,7 +40,11 @@ def chromium() -> Iterator[Browser]:
 def new_context(browser: Browser, language: str = "en", **options: object) -> BrowserContext:
     locale = {"en": "en-US", "zh": "zh-CN"}[language]
     # DSH's spinners would keep a processor busy.
-    defaults = {"locale": locale, "viewport": {"width": 1280, "height": 800}, "reduced_motion": "reduce"}
+    defaults: dict[str, Any] = {
+        "locale": locale,
+        "viewport": {"width": 1280, "height": 800},
+        "reduced_motion": "reduce",
+    }
     context = browser.new_context(**{**defaults, **options})
     context.set_default_timeout(PATIENCE_MS)
     context.add_init_script(ALWAYS_ONLINE)
@@ -71,7 +76,7 @@ class Tab:
         return self.button(CONTINUE)
 
     def say(self, text: Text) -> str:
-        return getattr(text, self.language)
+        return text.zh if self.language == "zh" else text.en
 
     def speak(self, language: str) -> None:
         """Change DSH's language, which needs no reload."""

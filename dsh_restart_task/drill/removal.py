@@ -1,0 +1,31 @@
+"""Proof that a home does not depend on the plugin."""
+
+from dataclasses import replace
+from functools import partial
+
+from dsh_restart_task.drill.home import Home
+from dsh_restart_task.drill.provider import Provider
+from dsh_restart_task.drill.replies import Answer
+from dsh_restart_task.drill.transcript import Transcript
+from dsh_restart_task.drill.waiting import until
+from dsh_restart_task.drill.web import Chat, Web
+
+ANSWER = "Still here."
+
+
+def assert_logs_outlive_plugin(home: Home, provider: Provider) -> None:
+    """Stock DSH opens every session and answers a new prompt in it."""
+    headers = [Transcript.read(log).lines[0] for log in home.logs()]
+    with Web(replace(home, plugin=False, patch=[])) as web:
+        script = provider.script(Answer(ANSWER))
+        chats = [Chat(web, header["id"]) for header in headers if header.get("origin") != "subagent"]
+        for chat in chats:
+            chat.prompt(script.cue)
+        for chat in chats:
+            until(partial(_has_answered, chat), f"{chat.id} to answer")
+        for header in headers:
+            assert Chat(web, header["id"]).projections()["turnOutline"] is not None
+
+
+def _has_answered(chat: Chat) -> bool:
+    return ANSWER in chat.transcript().answers
