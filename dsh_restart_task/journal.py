@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dsh_restart_task.records import Outcome, Record
-from dsh_restart_task.wire import decode, encode
+from dsh_restart_task.wire import decode, to_json
 
 FORMAT = 1
 MAX_RECORDS = 2000
@@ -63,7 +63,7 @@ class Journal:
         self.create(first_run_at=0)
 
     def add(self, record: Record) -> None:
-        text = json.dumps(encode(record))
+        text = to_json(record)
         with self._open(record.at) as db:
             if len(text) <= MAX_RECORD_CHARS:
                 db.execute("INSERT INTO records VALUES (NULL, ?, ?)", (record.session_id, text))

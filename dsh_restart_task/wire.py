@@ -1,6 +1,7 @@
 """Dataclasses to and from JSON values, with the camelCase keys that JavaScript uses."""
 
 import dataclasses
+import json
 from collections.abc import Callable
 from enum import Enum
 from functools import cache
@@ -16,9 +17,13 @@ def camel_case(name: str) -> str:
     return first + "".join(word.title() for word in rest)
 
 
-def encode(value: Any) -> Any:
-    kind: type = type(value)
-    return _encoder(kind)(value)
+def to_json(value: object) -> str:
+    return _ENCODER.encode(value)
+
+
+def encode(value: object) -> Any:
+    """`value` as dicts, lists and scalars."""
+    return json.loads(to_json(value))
 
 
 def decode(kind: type[T], value: object) -> T:
@@ -27,18 +32,16 @@ def decode(kind: type[T], value: object) -> T:
     return decoded
 
 
+def _fields_of(instance: Any) -> dict[str, object]:
+    return {key: getattr(instance, name) for name, key in _keys(instance.__class__)}
+
+
 @cache
-def _encoder(kind: Any) -> Callable[[Any], Any]:
-    if dataclasses.is_dataclass(kind):
-        keys = [(field.name, camel_case(field.name)) for field in dataclasses.fields(kind)]
-        return lambda value: {key: encode(getattr(value, name)) for name, key in keys}
-    if issubclass(kind, Enum):
-        return lambda value: value.value
-    if issubclass(kind, list | tuple):
-        return lambda value: [encode(item) for item in value]
-    if issubclass(kind, dict):
-        return lambda value: {key: encode(item) for key, item in value.items()}
-    return lambda value: value
+def _keys(kind: Any) -> list[tuple[str, str]]:
+    return [(field.name, camel_case(field.name)) for field in dataclasses.fields(kind)]
+
+
+_ENCODER = json.JSONEncoder(default=_fields_of, check_circular=False)
 
 
 @cache

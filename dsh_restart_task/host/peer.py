@@ -17,7 +17,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, BinaryIO, get_type_hints
 
-from dsh_restart_task.wire import camel_case, decode, encode
+from dsh_restart_task.wire import camel_case, decode, to_json
 
 log = logging.getLogger(__name__)
 
@@ -45,12 +45,12 @@ class Peer:
             self._methods[camel_case(method.__name__)] = method, hints
 
     def notify(self, method: str, **params: object) -> None:
-        self._send({"method": method, "params": _encoded(params)})
+        self._send(to_json({"method": method, "params": _camel_keys(params)}))
 
     async def call(self, method: str, **params: object) -> Any:
         call_id = next(self._ids)
         self._calling[call_id] = asyncio.get_running_loop().create_future()
-        self._send({"id": call_id, "method": method, "params": _encoded(params)})
+        self._send(to_json({"id": call_id, "method": method, "params": _camel_keys(params)}))
         try:
             return await self._calling[call_id]
         finally:
@@ -101,18 +101,18 @@ class Peer:
             method, hints = self._methods[name]
             given = {key: params[camel_case(key)] for key in hints if params.get(camel_case(key)) is not None}
             result = method(**{key: decode(hints[key], value) for key, value in given.items()})
-            reply = {"result": encode(await result if inspect.isawaitable(result) else result)}
+            line = to_json({"id": call_id, "result": await result if inspect.isawaitable(result) else result})
         except Exception as error:  # One bad call must not cost the other sessions their waits.
             log.exception("%r failed", name)
-            reply = {"error": f"{type(error).__name__}: {error}"}
+            line = to_json({"id": call_id, "error": f"{type(error).__name__}: {error}"})
         if call_id is not None:
-            self._send({"id": call_id, **reply})
+            self._send(line)
 
-    def _send(self, message: dict[str, object]) -> None:
+    def _send(self, line: str) -> None:
         with suppress(OSError):  # The host has gone, and the reader is about to notice.
-            self._outgoing.write(json.dumps(message).encode() + b"\n")
+            self._outgoing.write(line.encode() + b"\n")
             self._outgoing.flush()
 
 
-def _encoded(params: dict[str, object]) -> dict[str, object]:
-    return {camel_case(name): encode(value) for name, value in params.items()}
+def _camel_keys(params: dict[str, object]) -> dict[str, object]:
+    return {camel_case(name): value for name, value in params.items()}

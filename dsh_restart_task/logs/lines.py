@@ -44,6 +44,9 @@ class Lines:
         self._file = file
         self._compressed = compressed
         self.size = file.seek(0, os.SEEK_END)
+        # Most questions are about the last frame alone, so one read serves them all.
+        self._tail_start = file.seek(max(0, self.size - SEARCH_BYTES))
+        self._tail = file.read(self.size - self._tail_start)
 
     def first(self) -> bytes:
         if not self._compressed:
@@ -72,8 +75,7 @@ class Lines:
 
     def _frames(self) -> Iterator[bytes]:
         """A frame is genuine when it ends where the file, a torn frame or the next genuine frame begins."""
-        tail = self._read(max(0, self.size - len(MAGIC)), self.size)
-        ends = {self.size - torn for torn in range(len(MAGIC)) if tail.endswith(MAGIC[:torn])}
+        ends = {self.size - torn for torn in range(len(MAGIC)) if self._tail.endswith(MAGIC[:torn])}
         in_tail = True
         false_magics = 0
         for start in self._find_backwards(MAGIC):
@@ -130,6 +132,8 @@ class Lines:
                 yield (last_found := start + at)
 
     def _read(self, start: int, end: int) -> bytes:
+        if start >= self._tail_start:
+            return self._tail[start - self._tail_start : end - self._tail_start]
         if end - start > MAX_BATCH_BYTES:
             raise UnreadableLogError(TOO_LARGE)
         self._file.seek(start)

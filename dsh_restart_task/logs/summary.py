@@ -1,10 +1,11 @@
 """How a session's log ends. This is enough for a shortlist; the host confirms from the whole log."""
 
 import json
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from itertools import islice, takewhile
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ FORMAT = 4
 #: Events that only an open turn can end on.
 INSIDE_TURN = ("turn/start", "step/start", "step/end")
 AUTOMATIC = (Trigger.FAILURE, Trigger.RESUME)
-STREAK_LOOKBACK_EVENTS = 150
+STREAK_LOOKBACK_BYTES = 512 << 10
 
 Event = dict[str, Any]
 
@@ -39,7 +40,7 @@ def summarise(log: Path, *, unless_completed: bool = False) -> Summary | None:
         ending = _ending(_events(lines))
         if unless_completed and ending and ending.kind == "completed":
             return None
-        return _summary(json.loads(lines.first()), ending, _streak(_events(lines)), lines.size)
+        return _summary(json.loads(lines.first()), ending, _streak(_events(lines, STREAK_LOOKBACK_BYTES)), lines.size)
 
 
 def has_moved_on(log: Path, since: float) -> bool:
@@ -67,8 +68,11 @@ def _opened(log: Path) -> Iterator[Lines]:
         raise UnreadableLogError("it does not hold session events") from error
 
 
-def _events(lines: Lines) -> Iterator[Event]:
-    return map(json.loads, lines.newest_first())
+def _events(lines: Lines, within_bytes: float = math.inf) -> Iterator[Event]:
+    for line in lines.newest_first():
+        if (within_bytes := within_bytes - len(line)) < 0:
+            return
+        yield json.loads(line)
 
 
 def _summary(header: Event, ending: Ending | None, streak: int, log_bytes: int) -> Summary:
@@ -117,7 +121,7 @@ def _streak(events: Iterator[Event]) -> int:
     """A lower bound, from the recent past. It spares a session at its cap from being loaded at every start."""
     streak = 0
     with suppress(UnreadableLogError):
-        for event in islice(events, STREAK_LOOKBACK_EVENTS):
+        for event in events:
             if event["type"] == "turn/end" and event["data"]["reason"]["kind"] == "completed":
                 break
             if event["type"] == "user/message":

@@ -17,3 +17,14 @@ class Pattern:
 
     def found_in(self, text: str) -> bool:
         return self.regex.search(text) is not None
+
+
+class Phrasing:
+    """Ways to say one thing. An expression with Chinese in it must need Chinese, for other text is spared it."""
+
+    def __init__(self, *alternatives: str) -> None:
+        self._english = Pattern(*filter(str.isascii, alternatives))
+        self._any = Pattern(*alternatives)
+
+    def found_in(self, text: str) -> bool:
+        return (self._english if text.isascii() else self._any).found_in(text)

@@ -1,6 +1,6 @@
 """The table of failure rules. The first rule that matches decides, so the specific precede the general.
 
-To add a rule, add a row to `RULES`. To teach a rule another wording, extend its pattern in `wording`.
+To add a rule, add a row to `RULES`. To teach a rule another wording, extend its phrasing in `wording`.
 """
 
 import math
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from dsh_restart_task.failures import FailureClass
 from dsh_restart_task.policy import short_replies, wording
 from dsh_restart_task.policy.evidence import Evidence
-from dsh_restart_task.policy.patterns import Pattern
+from dsh_restart_task.policy.patterns import Phrasing
 from dsh_restart_task.text import Text
 
 
@@ -42,8 +42,8 @@ def status(*statuses: int | None) -> Sign:
     return Sign(lambda evidence: evidence.status in statuses)
 
 
-def says(pattern: Pattern) -> Sign:
-    return Sign(lambda evidence: pattern.found_in(evidence.words))
+def says(phrasing: Phrasing) -> Sign:
+    return Sign(lambda evidence: phrasing.found_in(evidence.words))
 
 
 @dataclass(frozen=True)
