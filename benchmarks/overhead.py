@@ -17,11 +17,11 @@ from dsh_restart_task.drill.web import Web
 
 #: Tool steps and characters of answer.
 SIZES = {"usual": (3, 2000), "ten times": (30, 20_000)}
-BOOTS = 25
-HEADLESS_RUNS = 15
+BOOTS = 60
+HEADLESS_RUNS = {"usual": 40, "ten times": 25}
 #: Processes differ from one another, so long-lived ones are compared in several fresh pairs.
-PROCESS_PAIRS = 2
-TURNS = {"usual": 24, "ten times": 6}
+PROCESS_PAIRS = 6
+TURNS = {"usual": 30, "ten times": 8}
 WARM_UP_TURNS = 2
 
 Timer = Callable[[], float]
@@ -45,7 +45,7 @@ def measure(scratch: Path) -> Iterator[Row]:
             cue = provider.play(_in_rotation(turn)).cue
 
             runs = [partial(seconds, partial(home.headless, cue)) for home in homes("headless")]
-            yield _compare(f"whole headless run, {size}", _pairs(runs, HEADLESS_RUNS))
+            yield _compare(f"whole headless run, {size}", _pairs(runs, HEADLESS_RUNS[size]))
             for interface, connect in (("web", _web_turn), ("SDK", _sdk_turn)):
                 pairs = []
                 for _ in range(PROCESS_PAIRS):

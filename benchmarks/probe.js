@@ -6,7 +6,7 @@ export const inject = ['connection'];
 export function apply(ctx) {
   const inspector = new Session();
   inspector.connect();
-  void inspector.post('HeapProfiler.startSampling', { samplingInterval: 16_384 });
+  void inspector.post('HeapProfiler.startSampling', { samplingInterval: 8192 });
 
   const bridgeBytes = ({ callFrame, selfSize, children }) =>
     (callFrame.url.includes('/dsh-restart-task/bridge/') ? selfSize : 0) +
