@@ -1,5 +1,6 @@
 """Fixtures for tests on the real DSH. Only the provider is scripted."""
 
+import shutil
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -24,23 +25,33 @@ def home(provider, tmp_path):
     return Home(tmp_path, provider.url)
 
 
+@pytest.fixture(scope="session")
+def used_homes(provider, tmp_path_factory):
+    """Homes whose logs must all open and continue without the plugin. Pooled, they need only one start of DSH."""
+    homes = []
+    yield homes
+    pool = Home(tmp_path_factory.mktemp("pool"), provider.url, adapter="openai-completions")
+    for home in homes:
+        shutil.copytree(home.path / "sessions", pool.path / "sessions", dirs_exist_ok=True)
+    assert_logs_outlive_plugin(pool, provider)
+
+
 @pytest.fixture
-def checked_home(home, provider):
-    """A home whose logs must all open and continue without the plugin once the test is over."""
-    yield home
-    assert_logs_outlive_plugin(home, provider)
+def checked_home(home, used_homes):
+    used_homes.append(home)
+    return home
 
 
 @pytest.fixture(scope="module")
-def launch(provider, tmp_path_factory):
-    """Starts a DSH that the whole module shares. Afterwards its logs must outlive the plugin."""
+def launch(provider, tmp_path_factory, used_homes):
+    """Starts a DSH that the whole module shares."""
 
     @contextmanager
     def launched(**options):
         home = Home(tmp_path_factory.mktemp("dsh"), provider.url, **options)
         with Web(home) as web:
             yield ready(web)
-        assert_logs_outlive_plugin(home, provider)
+        used_homes.append(home)
 
     return launched
 

@@ -22,13 +22,50 @@ def logged(chat, type):
 
 
 @pytest.mark.parametrize("how", SIGNALS, ids=lambda how: how.name)
-def test_each_kind_of_interrupted_work_is_resumed_once_and_finished(checked_home, provider, tmp_path, how):
+def test_interrupted_work_is_resumed_once_and_its_prompts_run_once_in_order(checked_home, provider, tmp_path, how):
     home = checked_home
     home.settings = {"liveWatch": False, "maxRequestRetries": 1, "retryBaseDelayMs": 60_000}
+    home.patch = [other_plugin("meddler")]
     latch = tmp_path / "latch"
     latch.touch()
-    mid_tool = act(bash(f"touch {tmp_path}/started; while [ -e {latch} ]; do sleep 0.1; done"))
-    escalation = act(bash(f"touch {tmp_path}/granted", sandbox_permissions="danger-full-access", justification="Why"))
+    with Web(home) as web:
+        checks = [stage(ready(web), provider, latch) for stage in (queued_prompts, each_kind_of_work)]
+        web.stop(how)
+    latch.unlink()
+
+    with Web(home) as web:
+        for check in checks:
+            check(web)
+
+
+def queued_prompts(web, provider, latch):
+    """Leaves prompts queued behind a turn, and behind a prompt that is claimed but not logged. Returns the check."""
+    busy, fresh = provider.script(HANG, DONE), provider.script(DONE)
+    held_prompt = f"{fresh.cue} hold while {latch}"
+    queued, claimed = web.start(busy.cue), web.start(held_prompt)
+    requested(busy)
+    queued.prompt("Steer.", mode="steer")
+    for chat in (queued, claimed):
+        chat.prompt("Second.")
+        chat.prompt("Third.")
+        until(lambda chat=chat: "Third." in str(chat.transcript().lines), "the queue to reach the log")
+
+    def check(web):
+        transcript = completed(Chat(web, queued.id), 3)
+        assert (transcript.prompts, len(transcript.ours)) == ([busy.cue, "Steer.", "Second.", "Third."], 1)
+        assert "did not finish" in busy.requests[1].said("user")
+        assert "Second." not in busy.requests[1].said("user")
+        transcript = completed(Chat(web, claimed.id), 3)
+        assert (transcript.prompts, transcript.ours) == ([held_prompt, "Second.", "Third."], [])
+
+    return check
+
+
+def each_kind_of_work(web, provider, latch):
+    """Leaves a session in each state that a restart can interrupt. Returns the check."""
+    started, granted = latch.with_name("started"), latch.with_name("granted")
+    mid_tool = act(bash(f"touch {started}; while [ -e {latch} ]; do sleep 0.1; done"))
+    escalation = act(bash(f"touch {granted}", sandbox_permissions="danger-full-access", justification="Why"))
     child = provider.script(HANG, Answer("The child is done."))
     child_ids = []
     parent_replies = iter([act(tool("subagent", description="Help", prompt=child.cue)), Answer("Delegated."), None])
@@ -45,73 +82,43 @@ def test_each_kind_of_interrupted_work_is_resumed_once_and_finished(checked_home
         "with a subagent": parent,
     }
 
-    with Web(home) as web:
-        ready(web)
-        chats = {name: web.start(agentPreset="minimal") if name == "mid-stream" else web.start() for name in scripts}
-        chats["mid-stream"].select_model("deepseek-official", "deepseek-v4-pro")
-        chats["awaiting approval"].command("/permission read-only")
-        web.configure(retryFailedRequests=False)
-        chats["after a transient error"].prompt(scripts["after a transient error"].cue)
-        chats["after a transient error"].ended()
-        web.configure(retryFailedRequests=True)
-        chats["with a goal"].command(f"/goal {scripts['with a goal'].cue}")
-        for name in ("mid-stream", "mid-tool", "awaiting approval", "with a subagent"):
-            chats[name].prompt(scripts[name].cue)
-        for script in (*(s for name, s in scripts.items() if name != "in a retry wait"), child):
-            requested(script)
-        until((tmp_path / "started").exists, "the tool to start")
-        logged(chats["awaiting approval"], "approval/asked")
-        child_ids += [entry["childId"] for entry in completed(chats["with a subagent"]).data("subagent/catalog")]
-        chats["in a retry wait"].prompt(scripts["in a retry wait"].cue)
-        waiting(chats["in a retry wait"])
-        before = {name: [chat.projections()[key] for key in PROFILE] for name, chat in chats.items()}
-        web.stop(how)
-    latch.unlink()
+    chats = {name: web.start(agentPreset="minimal") if name == "mid-stream" else web.start() for name in scripts}
+    chats["mid-stream"].select_model("deepseek-official", "deepseek-v4-pro")
+    chats["awaiting approval"].command("/permission read-only")
+    web.configure(retryFailedRequests=False)
+    chats["after a transient error"].prompt(scripts["after a transient error"].cue)
+    chats["after a transient error"].ended()
+    web.configure(retryFailedRequests=True)
+    chats["with a goal"].command(f"/goal {scripts['with a goal'].cue}")
+    for name in ("mid-stream", "mid-tool", "awaiting approval", "with a subagent"):
+        chats[name].prompt(scripts[name].cue)
+    for script in (*(s for name, s in scripts.items() if name != "in a retry wait"), child):
+        requested(script)
+    until(started.exists, "the tool to start")
+    logged(chats["awaiting approval"], "approval/asked")
+    child_ids += [entry["childId"] for entry in completed(chats["with a subagent"]).data("subagent/catalog")]
+    chats["in a retry wait"].prompt(scripts["in a retry wait"].cue)
+    waiting(chats["in a retry wait"])
+    before = {name: [chat.projections()[key] for key in PROFILE] for name, chat in chats.items()}
 
-    with Web(home) as web:
-        chats = {name: Chat(web, chat.id) for name, chat in chats.items()}
-        approval = chats["awaiting approval"]
+    def check(web):
+        resumed = {name: Chat(web, chat.id) for name, chat in chats.items()}
+        approval = resumed["awaiting approval"]
         until(lambda: len(approval.transcript().data("approval/asked")) == 2, "the approval to be asked again")
         until(lambda: "The child is done." in parent.requests[-1].said("user"), "the subagent to report")
-        for name, chat in chats.items():
+        for name, chat in resumed.items():
             transcript = chat.transcript() if chat is approval else completed(chat)
             assert (name, len(transcript.ours)) == (name, 1)
             assert [chat.projections()[key] for key in PROFILE] == before[name]
-        assert not (tmp_path / "granted").exists()
-        assert "bash call" in chats["mid-tool"].transcript().ours[0]
+        assert not granted.exists()
+        assert "bash call" in resumed["mid-tool"].transcript().ours[0]
         assert scripts["mid-stream"].requests[-1].model == "deepseek-v4-pro"
-        assert chats["with a goal"].transcript().data("goal/change")[-1]["operation"] == "complete"
-        assert child_ids[0] in chats["with a subagent"].transcript().ours[0]
+        assert resumed["with a goal"].transcript().data("goal/change")[-1]["operation"] == "complete"
+        assert child_ids[0] in resumed["with a subagent"].transcript().ours[0]
         approval.stop()
         approval.ended(2)
 
-
-@pytest.mark.parametrize("how", SIGNALS, ids=lambda how: how.name)
-def test_prompts_are_neither_lost_nor_doubled_and_run_in_order(checked_home, provider, tmp_path, how):
-    home = checked_home
-    home.patch = [other_plugin("meddler")]
-    latch = tmp_path / "latch"
-    latch.touch()
-    busy, fresh = provider.script(HANG, DONE), provider.script(DONE)
-    held_prompt = f"{fresh.cue} hold while {latch}"
-    with Web(home) as web:
-        queued, claimed = web.start(busy.cue), web.start(held_prompt)
-        requested(busy)
-        queued.prompt("Steer.", mode="steer")
-        for chat in (queued, claimed):
-            chat.prompt("Second.")
-            chat.prompt("Third.")
-            until(lambda chat=chat: "Third." in str(chat.transcript().lines), "the queue to reach the log")
-        web.stop(how)
-    latch.unlink()
-
-    with Web(home) as web:
-        transcript = completed(Chat(web, queued.id), 3)
-        assert (transcript.prompts, len(transcript.ours)) == ([busy.cue, "Steer.", "Second.", "Third."], 1)
-        assert "did not finish" in busy.requests[1].said("user")
-        assert "Second." not in busy.requests[1].said("user")
-        transcript = completed(Chat(web, claimed.id), 3)
-        assert (transcript.prompts, transcript.ours) == ([held_prompt, "Second.", "Third."], [])
+    return check
 
 
 @pytest.mark.parametrize("how", SIGNALS, ids=lambda how: how.name)

@@ -112,16 +112,14 @@ def test_uncompressed_logs_in_another_folder_are_resumed(home, provider):
         requested(script, 2)
 
 
-@pytest.mark.parametrize(
-    "settings", [{"bootGraceMs": 1}, {"resumeOnBoot": False}, {"paused": True}, {"targetSessionId": "other"}]
-)
+@pytest.mark.parametrize("settings", [{"bootGraceMs": 1}, {"resumeOnBoot": False}])
 def test_nothing_is_resumed_with(home, provider, log, settings):
     before = log.read_bytes()
     home.settings = settings
     with Web(home) as web:
         ready(web).start(provider.script(DONE).cue).ended()
         # Neither lifting the setting nor a new worker brings the scan back.
-        web.configure(bootGraceMs=HOUR * 1000, resumeOnBoot=True, paused=False, targetSessionId="")
+        web.configure(bootGraceMs=HOUR * 1000, resumeOnBoot=True)
         worker = web.worker()
         worker.kill()
         until(lambda: web.worker() != worker, "a new worker")

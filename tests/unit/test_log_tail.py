@@ -14,7 +14,7 @@ from dsh_restart_task.drill.forge import frames
 from dsh_restart_task.drill.transcript import Transcript
 from dsh_restart_task.logs.home import DshHome
 from dsh_restart_task.logs.lines import MAGIC, MAX_BATCH_BYTES, Lines, UnreadableLogError
-from dsh_restart_task.logs.summary import summarise
+from dsh_restart_task.logs.summary import STREAK_LOOKBACK_BYTES, summarise
 
 #: Written by DSH 0.2.1-rc.2: a turn that fails, its continuation, and a turn that was stopped.
 REAL = Path(__file__).parents[1] / "data" / "session.v4.jsonl.zstd"
@@ -156,3 +156,9 @@ def test_events_of_any_shape_give_a_summary_or_a_reason(tmp_path_factory, events
     except UnreadableLogError as error:
         outcome = str(error)
     assert outcome in ("s", "it does not hold session events")
+
+
+def test_a_streak_is_looked_for_only_near_the_end(log):
+    resume = event("user/message", source={"kind": "dsh-restart-task", "trigger": "resume"})
+    large, step = event("tool/result", text="x" * STREAK_LOOKBACK_BYTES), event("step/start", turn=4)
+    assert summary_of(log, resume, large, resume, resume, step).session.streak == 2

@@ -2,6 +2,8 @@
 
 import pytest
 
+from dsh_restart_task.events import Ending, Idle, Occasion, Session
+from dsh_restart_task.host.plugins import Plugins
 from dsh_restart_task.policy import restart
 from dsh_restart_task.policy.restart import Leftover, resume_order, why_stale
 from dsh_restart_task.settings import Settings
@@ -30,6 +32,20 @@ def test_why_work_is_stale(leftover, reason):
 def test_work_stays_wanted_when_dsh_was_back_in_time_but_died_before_getting_to_it(doubt):
     assert why_stale(Leftover(broke_at=50_000, starts=(50_010, 60_000), **doubt), Settings(), NOW) is None
     assert why_stale(Leftover(broke_at=50_000, starts=(60_000,), **doubt), Settings(), NOW) is not None
+
+
+@pytest.mark.parametrize(
+    ("settings", "action"),
+    [
+        (Settings(), "continue"),
+        (Settings(target_session_id=" mine "), "continue"),
+        (Settings(target_session_id="other"), "leave"),
+        (Settings(paused=True), "leave"),
+    ],
+)
+def test_the_settings_choose_what_is_resumed(settings, action):
+    idle = Idle(session=Session(id="mine"), occasion=Occasion.BOOT, ending=Ending(turn=1, at=0, kind="interrupted"))
+    assert Plugins().decide_idle(idle, None, settings).action == action
 
 
 def test_the_newest_go_first_and_large_logs_last():
