@@ -64,7 +64,7 @@ class Chaos:
                 time.sleep(TICK_S)
                 running = _running(web)
                 for chat in [chat for chat in left if chat.id not in running and self._is_free(chat)]:
-                    _open(chat)
+                    chat.open()
                     if chat.projections()["inbox"]["next-turn"]:
                         self._prompt(chat)
                     elif self._is_free(chat):
@@ -103,7 +103,7 @@ class Chaos:
         if turns and turns[-1].kind not in ("completed", "stopped"):
             return False
         if turns and not turns[-1].log.endings:
-            _open(chat)
+            chat.open()
         view = chat.projections()[PROJECTION_KEY]
         return bool(view["turn"] == len(turns) and (not turns or view["ending"]))
 
@@ -117,11 +117,6 @@ def _log_time() -> float:
 
 def _running(web: Web) -> set[str]:
     return {item["sessionId"] for item in web.call("session/list", _request={})["items"] if item["running"]}
-
-
-def _open(chat: Chat) -> None:
-    """Opening a session closes a turn that a crash left open, and brings back what a shutdown discarded."""
-    chat.web.call("commands/list", agentId=chat.id)
 
 
 def run(root: Path, *, seed: int, duration_s: float) -> tuple[Audit, Counter[str]]:

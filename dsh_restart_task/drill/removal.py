@@ -14,17 +14,20 @@ ANSWER = "Still here."
 
 
 def assert_logs_outlive_plugin(home: Home, provider: Provider) -> None:
-    """Stock DSH opens every session and answers a new prompt in it."""
-    headers = [Transcript.read(log).lines[0] for log in home.logs()]
+    """Stock DSH opens every session, and answers a new prompt in each that holds a message of the plugin's."""
+    transcripts = {log.parent.name: Transcript.read(log) for log in home.logs()}
     with Web(replace(home, plugin=False, patch=[])) as web:
         script = provider.script(Answer(ANSWER))
-        chats = [Chat(web, header["id"]) for header in headers if header.get("origin") != "subagent"]
-        for chat in chats:
+        roots = [Chat(web, id) for id, log in transcripts.items() if log.lines[0].get("origin") != "subagent"]
+        for chat in roots:
+            chat.open()
+        marked = [chat for chat in roots if transcripts[chat.id].ours]
+        for chat in marked:
             chat.prompt(script.cue)
-        for chat in chats:
+        for chat in marked:
             until(partial(_has_answered, chat), f"{chat.id} to answer")
-        for header in headers:
-            assert Chat(web, header["id"]).projections()["turnOutline"] is not None
+        for session_id in transcripts:
+            assert Chat(web, session_id).projections()["turnOutline"] is not None
 
 
 def _has_answered(chat: Chat) -> bool:

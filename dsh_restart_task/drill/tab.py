@@ -17,6 +17,8 @@ from dsh_restart_task.text import Text
 PATIENCE_MS = 90_000
 expect.set_options(timeout=PATIENCE_MS)
 
+#: The lightest first.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 #: An emulated GPU is slower than none.
 FLAGS = ["--disable-gpu"]
 MAX_TAB_STOPS = 40
@@ -32,7 +34,7 @@ ALWAYS_ONLINE = "Object.defineProperty(navigator, 'onLine', { get: () => true })
 @contextmanager
 def chromium() -> Iterator[Browser]:
     """The one on PATH, or else Playwright's own."""
-    found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    found = next(filter(None, map(shutil.which, BROWSERS)), None)
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=found, args=FLAGS) as browser:
         yield browser
 

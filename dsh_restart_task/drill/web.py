@@ -139,6 +139,10 @@ class Chat:
         self.web = web
         self.id = session_id
 
+    def open(self) -> None:
+        """As a page does. That closes a turn which a crash left open."""
+        self.web.call("commands/list", agentId=self.id)
+
     def prompt(self, text: str, mode: str = "queue") -> None:
         content = [{"type": "text", "text": text}]
         self._call("session/prompt", requestId=str(uuid.uuid4()), mode=mode, content=content)

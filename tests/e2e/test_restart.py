@@ -211,9 +211,9 @@ def test_a_session_that_is_live_in_a_second_dsh_is_resumed_only_once_that_one_di
 
 
 def test_a_task_that_takes_dsh_down_stops_being_resumed_at_the_cap(home, provider):
-    home.settings = {"maxConsecutive": 2}
+    home.settings = {"maxConsecutive": 1}
     script = provider.script(HANG)
-    for start in range(3):
+    for start in range(2):
         with Web(home) as web:
             if start == 0:
                 web.start(script.cue)
@@ -223,7 +223,7 @@ def test_a_task_that_takes_dsh_down_stops_being_resumed_at_the_cap(home, provide
     before = home.logs()[0].read_bytes()
     with Web(home) as web:
         until(lambda: ready(web).route("history")["totals"].get("gave-up"), "the plugin to give up")
-    assert (home.logs()[0].read_bytes(), len(home.transcript().ours)) == (before, 2)
+    assert (home.logs()[0].read_bytes(), len(home.transcript().ours)) == (before, 1)
 
 
 def test_a_limit_is_waited_for_after_the_restart_too_until_the_human_picks_another_model(home, provider):

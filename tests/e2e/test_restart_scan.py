@@ -131,7 +131,7 @@ def test_on_interrupted_continues_a_crashed_turn_when_its_session_is_opened(home
     home.settings = {"resumeOnBoot": False, "autoContinue": True, "delayMs": 0}
     with Web(home) as web:
         chat = chat_of(ready(web), log)
-        web.call("commands/list", agentId=chat.id)
+        chat.open()
         assert completed(chat).endings == ["interrupted", "completed"]
 
 

@@ -66,10 +66,9 @@ def test_a_question_waits_for_the_next_worker_when_one_is_killed_while_it_starts
         ("echo 'ImportError: No module named pluggy' >&2; exit 1", "No module named pluggy"),
         ("exec yes garbage", "other than the protocol"),
         ("exec cat /dev/zero", "other than the protocol"),
-        ("exec sleep 600", "slow to start"),
         ("""read line; echo '{"id": 1, "result": {"protocol": 0, "version": "0.9"}}'; exec cat""", "another release"),
     ],
-    ids=["crashing", "garbage", "endless line", "silent", "another protocol"],
+    ids=["crashing", "garbage", "endless line", "another protocol"],
 )
 def test_without_a_usable_worker_dsh_retries_as_it_does_alone(home, provider, script, said):
     use_wrapper(home, script)
@@ -93,12 +92,13 @@ def test_a_missing_interpreter_costs_headless_one_line(home, provider):
     assert PYTHON_VARIABLE in message
 
 
-def test_a_late_worker_with_a_banner_is_still_put_to_work(home, provider):
+def test_dsh_acts_alone_until_a_late_worker_with_a_banner_is_put_to_work(home, provider):
     latch = home.root / "go"
     use_wrapper(home, f"echo Welcome; while [ ! -e {latch} ]; do sleep 0.05; done; PYTHON")
     with Web(home) as web:
-        assert web.start(provider.script(DONE).cue).ended().endings == ["completed"]
-        until(lambda: messages(web), "word of the slow start")
+        alone = web.start(provider.script(Refusal(500), DONE).cue).ended()
+        assert (alone.endings, len(alone.data("llm/retry"))) == (["completed"], 1)
+        assert "slow to start" in until(lambda: messages(web), "word of the slow start")[0]
         latch.touch()
         assert ready(web).start(provider.script(DROPPED, DONE).cue).ended().endings == ["completed"]
         assert len(messages(web)) == 1

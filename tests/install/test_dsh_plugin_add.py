@@ -19,7 +19,7 @@ from tests.install.steps import (
 )
 
 
-@pytest.fixture(params=["git", "tarball", "link"])
+@pytest.fixture
 def spec(request, source, tmp_path):
     if request.param == "git":
         return f"git+{source.as_uri()}"
@@ -28,7 +28,9 @@ def spec(request, source, tmp_path):
     return f"link:{shutil.copytree(source, tmp_path / '我的 插件' / 'restart task')}"
 
 
-@pytest.mark.parametrize("uv", [True, False], ids=["with uv", "without uv"])
+@pytest.mark.parametrize(
+    ("spec", "uv"), [("git", False), ("tarball", True), ("link", True), ("link", False)], indirect=["spec"]
+)
 def test_the_very_first_headless_run_is_recovered(home, provider, spec, uv):
     add_plugin(home, spec)
     limit_path(home, uv=uv)

@@ -72,7 +72,7 @@ def test_every_field_can_be_changed_persists_and_resets_alone(tab, web, card):
     expect(card.get_by_text(CUSTOMISED.en, exact=True)).to_have_count(len(TABLE))
 
     for row in reversed(ROWS):
-        tab.button(RESET.format(label=row.about.label)).click()
+        tab.setting(row.name).get_by_label(RESET.format(label=row.about.label).en).click()
         expect(tab.setting(row.name).get_by_text(CUSTOMISED.en)).to_be_hidden()
         del expected[row.name]
         assert saved(web) == expected
