@@ -3,7 +3,7 @@ import { once, setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   BUILD_PATIENCE_MS,
-  DOWNLOAD_AGAIN_MS,
+  DOWNLOAD_DELAY_INDEX,
   GREETING_LIMIT_MS,
   PACKAGE,
   PROTOCOL,
@@ -117,8 +117,8 @@ export class Worker {
       this.#complain(trouble);
       // On a Mac without Python, each further look would open Apple's offer to install it.
       if (trouble.kind === 'no-python') return;
-      const leastMs = trouble.kind === 'no-network' ? DOWNLOAD_AGAIN_MS : 0;
-      const backoffMs = Math.max(RESTART_DELAYS_MS[Math.min(failures, RESTART_DELAYS_MS.length - 1)], leastMs);
+      if (trouble.kind === 'no-network') failures = Math.max(failures, DOWNLOAD_DELAY_INDEX);
+      const backoffMs = RESTART_DELAYS_MS[Math.min(failures, RESTART_DELAYS_MS.length - 1)];
       // Any other trouble will most likely recur, so no question should wait for that.
       if (trouble.kind === 'stopped' && backoffMs < START_PATIENCE_MS) this.#expect(START_PATIENCE_MS);
       await sleep(backoffMs, undefined, { signal, ref: false }).catch(() => 'closed');
