@@ -133,7 +133,7 @@ export class Continuations {
     if (isArchived(this.#ctx, agent.id)) return OVERTAKEN_RESULT;
 
     const { instruction, trigger, reason } = answer.decision;
-    this.#send(agent, notice(instruction, answer.summary, trigger));
+    this.#send(agent, notice(instruction, answer.summary, trigger), { hasNews: Boolean(subagents?.length) });
     this.#worker.tell('continued', { sessionId: agent.id, turn, trigger, reason, failure: ending?.failure });
     return outcome(answer);
   }
@@ -160,11 +160,12 @@ export class Continuations {
   /**
    * @param {Agent} agent
    * @param {Message} message
+   * @param {{hasNews: boolean}} about whether it says more than to go on, for which an unlogged prompt would do
    */
-  #send(agent, message) {
+  #send(agent, message, { hasNews }) {
     const { inbox } = agent;
     withdrawOurs(agent);
-    const needsMessage = !putBackUnlogged(agent);
+    const needsMessage = !putBackUnlogged(agent) || hasNews;
     // A goal opens its own turn, in which alone the model may complete it, so our message rides along.
     if (this.#rearmGoal(agent) && !inbox.hasPending && modeOf(this.#ctx) === 'interactive') {
       agent.inject(message);

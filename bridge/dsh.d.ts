@@ -19,6 +19,7 @@ interface LogEvent {
   seq: number;
   time: number;
   data: any;
+  surfaceOp?: 'append' | object;
 }
 
 interface HostFailure {

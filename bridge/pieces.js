@@ -30,7 +30,8 @@ export function joinCutReplies(ctx, worker) {
   const chains = new WeakMap();
 
   ctx.on('llm/stream', (options, next) => {
-    const agent = isAgentLoopRequest(options) && ctx.agents.get(options.sessionId);
+    // DSH still calls a listener that is unloaded while a request is on its way to it.
+    const agent = !worker.isClosed && isAgentLoopRequest(options) && ctx.agents.get(options.sessionId);
     return agent ? relay(agent, options.signal, next()) : next();
   });
   ctx.on('agent/status', ({ agent, status }) => status === 'idle' && chains.delete(agent));
@@ -41,6 +42,7 @@ export function joinCutReplies(ctx, worker) {
    * @param {AsyncIterable<Chunk>} chunks
    */
   async function* relay(agent, signal, chunks) {
+    if (worker.isClosed) return yield* chunks;
     const chain = chainOf(agent);
     const reply = new Reply(chain.text !== '');
     for await (const chunk of chunks) {
@@ -88,7 +90,8 @@ export function joinCutReplies(ctx, worker) {
     chains.set(agent, { ...chain, text: '', steps: [], steerIds: [] });
     if (goesOnToTools) return [...reply.release(), ending];
     hideFromModel(agent, chain);
-    const reason = isShort && chain.text ? { kind: 'max-tokens' } : ending.reason;
+    // DSH would call this reply complete, because it was never told of the earlier cut.
+    const reason = isShort && chain.tally ? { kind: 'max-tokens' } : ending.reason;
     return reply.joined(chain.text, { ...ending, reason });
   }
 
@@ -102,13 +105,14 @@ export function joinCutReplies(ctx, worker) {
    */
   function ask(agent, signal, chain, reply, isCut) {
     const text = textOf(reply.blocks());
+    const soFar = chain.text + text;
     const facts = {
       session: describeSession(ctx, agent),
       turn: chain.turn,
       isCut,
       hasText: text.trim() !== '',
       toolCalls: reply.toolNames(),
-      tail: tailOf((chain.text + text).trim() && chain.text + text),
+      tail: soFar.trim() === '' ? '' : tailOf(soFar),
       humanIsWaiting: agent.inbox.nextStep.some(isFromHuman),
       tally: chain.tally,
       followsPiece: chain.steps.length > 0,

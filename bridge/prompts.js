@@ -47,8 +47,9 @@ function unloggedClaims(agent) {
   const inbox = { 'next-turn': [], 'next-step': [] };
   /** @type {(Input & {wasPutBack?: boolean})[]} */
   let claims = [];
-  for (const { type, data } of agent.session.snapshotEvents()) {
-    if (type === 'turn/start' || type === 'user/message') claims = [];
+  for (const { type, data, surfaceOp } of agent.session.snapshotEvents()) {
+    // Compaction comes between a claim and its logging, and logs its summary as a replacing message.
+    if (type === 'turn/start' || (type === 'user/message' && surfaceOp === 'append')) claims = [];
     if (type !== 'agent/inbox/spliced') continue;
     const target = /** @type {Input['target']} */ (data.target);
     const removed = inbox[target].splice(data.start, data.removedCount ?? 0, ...data.inserted);

@@ -51,17 +51,17 @@ export class Restart {
    */
   async #boot(loadedAt, signal) {
     const worker = this.#worker;
-    /** @type {string[] | undefined} */
-    let held;
-    while (held?.length !== 0 && !signal.aborted) {
-      if (worker.health.state !== 'ready') {
-        await worker.changed(signal);
-        continue;
-      }
-      const stillHeld = await worker.hold('boot', { startedAt: STARTED_AT, loadedAt, held }, signal);
-      // A worker that is still there has failed at it, and has said why.
-      held = stillHeld ?? (worker.health.state === 'ready' ? [] : held);
-      this.#takeSurvey([], []);
+    /** @type {string[]} */
+    let held = [];
+    while (!signal.aborted) {
+      while (worker.health.state !== 'ready' && !signal.aborted) await worker.changed(signal);
+      const answer = await worker.hold('boot', { startedAt: STARTED_AT, loadedAt, held }, signal);
+      this.due.clear();
+      this.#endSurvey();
+      // A worker that gave no answer and is still there has failed at it, and has said why.
+      if (answer === undefined && worker.health.state !== 'ready') continue;
+      held = answer ?? [];
+      if (held.length === 0) return;
     }
   }
 
@@ -72,6 +72,10 @@ export class Restart {
   #takeSurvey(broken, due) {
     for (const id of broken) if (!this.#ctx.agents.get(id)) this.leftBroken.add(id);
     this.due = new Set(due);
+    this.#endSurvey();
+  }
+
+  #endSurvey() {
     this.#isSurveyed = true;
     this.#survey.resolve();
   }

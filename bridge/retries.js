@@ -49,6 +49,7 @@ export class Retries {
    * @param {() => Promise<{kind: string} | undefined>} next
    */
   async #recover(payload, next) {
+    if (this.#worker.isClosed) return next();
     const { agent, turn, signal } = payload;
     const failure = roundsOf(this.#ctx, agent).failure ?? describeFailure(payload.failure, Date.now(), false);
     /** @type {Step} */

@@ -43,10 +43,10 @@ export function serveRoute(ctx, { worker, retries, continuations, restart }) {
   for (const [name, act] of Object.entries(actions)) {
     ctx.connection.fetch.register({
       path: `${ROUTE}/${name}`,
-      methods: ['GET', 'POST'].filter((method) => method === 'POST' || name === 'state' || name === 'history'),
+      methods: ['POST'],
       requestBody: 'buffered',
       async fetch(/** @type {Request} */ request) {
-        const body = request.method === 'GET' ? {} : await request.json().catch(() => null);
+        const body = await request.json().catch(() => null);
         if (!body || typeof body !== 'object') return Response.json({ error: 'send a JSON object' }, { status: 400 });
         return Response.json((await act(body, request.signal)) ?? null);
       },

@@ -5,6 +5,9 @@ import { amendNote, hasNote, readNote } from './notes.js';
 import { pendingPrompts, putBack, putBackUnlogged } from './prompts.js';
 import { isAmong, roundsOf } from './rounds.js';
 
+/** On each of these DSH unloads everything, and then exits. @type {any[]} */
+const FATAL_EVENTS = ['SIGTERM', 'SIGINT', 'uncaughtException', 'unhandledRejection'];
+
 /**
  * @param {Context} ctx
  * @param {import('./continuations.js').Continuations} continuations
@@ -13,20 +16,22 @@ export function outliveShutdown(ctx, continuations) {
   let isGoingDown = false;
   ctx.effect(() => () => (isGoingDown = true));
 
-  for (const signal of /** @type {const} */ (['SIGTERM', 'SIGINT'])) {
-    // Ahead of DSH's own listener, because a disposer already finds the inbox empty.
-    const save = () => {
+  /** Runs ahead of DSH's own listener, because a disposer already finds the inbox empty. @param {string} cause */
+  function save(cause) {
+    for (const agent of ctx.agents.list()) {
       isGoingDown = true;
-      for (const agent of ctx.agents.list()) {
-        const inputs = pendingPrompts(agent);
-        if (inputs.length > 0) amendNote(ctx, agent, { inputs });
-        const isBusy = agent.status === 'running' || continuations.isPending(agent.id);
-        if (isBusy && signal === 'SIGINT') amendNote(ctx, agent, { ctrlCAt: Date.now() / 1000 });
-      }
-    };
+      const inputs = pendingPrompts(agent);
+      if (inputs.length > 0) amendNote(ctx, agent, { inputs });
+      const isBusy = agent.status === 'running' || continuations.isPending(agent.id);
+      if (isBusy && cause === 'SIGINT') amendNote(ctx, agent, { ctrlCAt: Date.now() / 1000 });
+    }
+  }
+  // Only where DSH listens too, since a lone listener would keep the process alive.
+  for (const cause of FATAL_EVENTS.filter((event) => process.listenerCount(event) > 0)) {
+    const listener = () => save(cause);
     ctx.effect(() => {
-      process.prependOnceListener(signal, save);
-      return () => process.off(signal, save);
+      process.prependOnceListener(cause, listener);
+      return () => process.off(cause, listener);
     });
   }
 

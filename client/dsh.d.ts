@@ -17,6 +17,7 @@ interface SessionSummary {
   displayTitle: string;
   running: boolean;
   origin?: 'subagent';
+  parentId?: string;
   projectionValues?: Record<string, unknown>;
 }
 

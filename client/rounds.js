@@ -27,6 +27,18 @@ export function activityIn({ byId }) {
 }
 
 /**
+ * A subagent, at any depth below a session, whose request is failing.
+ * @param {SessionList} list
+ * @param {string} sessionId
+ */
+export function failingSubagentOf({ byId }, sessionId) {
+  /** @type {(session: SessionSummary | undefined) => boolean} */
+  const isBelow = (session) =>
+    session?.origin === 'subagent' && (session.parentId === sessionId || isBelow(byId[session.parentId ?? '']));
+  return Object.keys(byId).find((id) => byId[id]?.running && roundsIn(byId[id])?.isFailing && isBelow(byId[id]));
+}
+
+/**
  * How the last turn ended, if that is one of `endings`.
  * @param {RoundsView | undefined} rounds
  * @param {string[]} endings each as `kind` or `kind/abortedBy`

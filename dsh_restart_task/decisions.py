@@ -82,3 +82,6 @@ class Leave:
     #: The task is unfinished and now needs a person, who did not ask for that.
     gives_up: bool = False
     action: str = field(default="leave", init=False)
+
+
+Decision = Retry | HandOver | GoOn | LetEnd | Continue | Leave

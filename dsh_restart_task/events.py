@@ -46,6 +46,11 @@ class Session:
     #: Whether the latest turn has produced any text or tool call.
     has_output: bool = False
 
+    @property
+    def is_second_chance(self) -> bool:
+        """The latest turn continues a failed one, and has nothing to show yet."""
+        return self.trigger is Trigger.FAILURE and not self.has_output
+
 
 @dataclass(frozen=True, kw_only=True)
 class StepTally:

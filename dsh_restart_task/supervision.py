@@ -12,7 +12,8 @@ WORKER_VARIABLES = (
 START_PATIENCE_MS = 8_000
 BUILD_PATIENCE_MS = 60_000
 GREETING_LIMIT_MS = 60_000
-EXIT_GRACE_MS = 1500
+#: How long a worker may take to wind down once its input has closed.
+EXIT_GRACE_MS = 1000
 
 HEARTBEAT_MS = 500
 #: Counted in beats and not in time, so that a stalled host or a sleeping laptop is not taken for a hung worker.

@@ -32,25 +32,27 @@ const KINDS = /** @type {const} */ ({
 export function StatusBar(props) {
   const { wait, explanation, isFailing } = useRecovery(props);
   const lastWait = useLingering(wait);
-  if (wait) return h(Waiting, { wait, isOver: false });
-  if (isFailing && lastWait?.kind === 'retry') return h(Waiting, { wait: lastWait, isOver: true });
+  if (wait) return h(Waiting, { wait, isOver: false, shownIn: props.sessionId });
+  if (isFailing && lastWait?.kind === 'retry')
+    return h(Waiting, { wait: lastWait, isOver: true, shownIn: props.sessionId });
   return explanation ? h(LeftBroken, explanation) : null;
 }
 
-/** @param {{wait: LiveWait, isOver: boolean}} props */
-function Waiting({ wait: { kind, sessionId, reason, until }, isOver }) {
+/** @param {{wait: LiveWait, isOver: boolean, shownIn: string}} props */
+function Waiting({ wait: { kind, sessionId, reason, until }, isOver, shownIn }) {
   const words = KINDS[kind];
   const secondsLeft = useSecondsLeft(isOver ? 0 : until);
   let when = say(words.due);
   if (secondsLeft > LONGEST_COUNTDOWN_S) when = say(words.at, { time: moment(until) });
   else if (secondsLeft > 0) when = say(words.in, { time: countdown(secondsLeft) });
 
+  const why = paragraph(sessionId === shownIn ? null : say(COMPOSER.subagentWaits), say(reason));
   const onClick = () => isOver || ask(words.action, { sessionId });
   return h(
     'div',
     { className: 'rt-bar', 'data-kind': kind },
     icon('clock'),
-    h('p', null, h('strong', { role: 'timer' }, when), h('span', { role: 'status' }, say(reason))),
+    h('p', null, h('strong', { role: 'timer' }, when), h('span', { role: 'status' }, why)),
     h('button', { type: 'button', className: 'rt-button', 'aria-disabled': isOver, onClick }, say(words.button)),
   );
 }

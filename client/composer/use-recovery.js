@@ -1,7 +1,8 @@
-// What the plugin is doing about a session. The projection says when there can be anything to ask.
+// What the plugin is doing about a session, or about one of its subagents.
+// The projection says when there can be anything to ask.
 import { useEffect, useState } from 'react';
 import { EXPLAINED_ENDINGS } from '../../lib/page.js';
-import { endingAmong, useRounds } from '../rounds.js';
+import { endingAmong, failingSubagentOf, useRounds } from '../rounds.js';
 import { BREATHER_MS, ask, connection, sleep, start } from '../route.js';
 import { useStore } from '../store.js';
 
@@ -27,20 +28,23 @@ export function useRecovery(props) {
   const { sessionId } = props;
   const rounds = useRounds(props);
   const isRunning = props.useSessions(({ byId }) => Boolean(byId[sessionId]?.running));
-  const isFailing = isRunning && Boolean(rounds?.isFailing);
+  const subagentId = props.useSessions((list) => failingSubagentOf(list, sessionId));
   const ending = isRunning ? null : endingAmong(rounds, EXPLAINED_ENDINGS);
-  const subject = isFailing || ending ? `${sessionId} ${rounds?.turn} ${isFailing}` : null;
+  const hasOwnTrouble = isRunning ? rounds?.isFailing : ending !== null;
+  const watchedId = hasOwnTrouble ? sessionId : subagentId;
+  const isFailing = watchedId !== undefined && ending === null;
+  const subject = watchedId && `${watchedId} ${rounds?.turn} ${isFailing}`;
 
   // All tabs share six connections to DSH, so one in the background holds none.
   const isVisible = useStore(visibility);
   const connectionCount = useStore(connection);
   const [known, setKnown] = useState(/** @type {Recovery & {subject?: string}} */ ({}));
   useEffect(() => {
-    if (!subject || !isVisible) return undefined;
-    return start((signal) => watch(sessionId, ending, (recovery) => setKnown({ ...recovery, subject }), signal));
+    if (!watchedId || !isVisible) return undefined;
+    return start((signal) => watch(watchedId, ending, (recovery) => setKnown({ ...recovery, subject }), signal));
   }, [subject, isVisible, connectionCount]);
 
-  return { ...(known.subject === subject && known), isFailing };
+  return { ...(watchedId && known.subject === subject && known), isFailing };
 }
 
 /**

@@ -37,11 +37,12 @@ def _new_bundle_at(target: Path) -> Iterator[None]:
         (new / PIN_FILE).write_text(sys.executable, "utf-8")
         if target.exists():
             target.rename(previous)
-        new.rename(target)
         try:
+            new.rename(target)
             yield
         except BaseException:
-            target.rename(new)
+            if not new.exists():
+                target.rename(new)
             if previous.exists():
                 previous.rename(target)
             raise

@@ -17,12 +17,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, BinaryIO, get_type_hints
 
+from dsh_restart_task.supervision import EXIT_GRACE_MS
 from dsh_restart_task.wire import camel_case, decode, to_json
 
 log = logging.getLogger(__name__)
-
-#: How long the worker may take to wind down once the host has gone.
-EXIT_GRACE_S = 1
 
 
 class HostError(Exception):
@@ -66,7 +64,7 @@ class Peer:
             for line in self._incoming:
                 loop.call_soon_threadsafe(self.receive, line)
             loop.call_soon_threadsafe(closed.set)
-            time.sleep(EXIT_GRACE_S)
+            time.sleep(EXIT_GRACE_MS / 1000)
             os._exit(0)
 
         threading.Thread(target=read, daemon=True).start()

@@ -5,7 +5,7 @@ import random
 import time
 from dataclasses import dataclass, replace
 
-from dsh_restart_task.decisions import Continue, GoOn, HandOver, Leave, LetEnd, Pause, Retry
+from dsh_restart_task.decisions import Continue, Decision, GoOn, Leave, Pause, Retry
 from dsh_restart_task.events import Idle, Mode, Occasion, RequestError, Session, ShortReply, Trigger
 from dsh_restart_task.failures import Failure, FailureClass, Verdict
 from dsh_restart_task.host.desk import Desk
@@ -22,7 +22,7 @@ CANCELLED = Text("You cancelled the continuation.", "你取消了自动继续。
 
 @dataclass(frozen=True)
 class Answer:
-    decision: Retry | HandOver | GoOn | LetEnd | Continue | Leave
+    decision: Decision
     #: The decision's reason in the language of the conversation.
     summary: str
     #: What to wait out before acting on it.
@@ -125,11 +125,7 @@ class Seams:
         )
 
 
-def _answer(
-    session: Session,
-    decision: Retry | HandOver | GoOn | LetEnd | Continue | Leave,
-    ticket: Ticket | None = None,
-) -> Answer:
+def _answer(session: Session, decision: Decision, ticket: Ticket | None = None) -> Answer:
     return Answer(decision, in_language_of(session, decision.reason), ticket)
 
 

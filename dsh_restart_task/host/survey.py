@@ -65,7 +65,7 @@ class Surveyor:
             broken = break_of(summary.ending) if summary else None
             if summary and broken and summary.parent_id is None:
                 roots[summary.session.id] = summary
-            elif summary and summary.parent_id and broken is Break.INTERRUPTED:
+            elif summary and summary.parent_id and broken is Break.INTERRUPTED and not self._is_settled(summary):
                 children[summary.parent_id].append(summary)
 
         # A parent that finished its own turn may have been quiet for longer than the look-back period.

@@ -14,6 +14,7 @@ COMPOSER = {
     "retrying": Text("Retrying…", "正在重试…"),
     "continueIn": Text("Continuing in {time}", "{time}后继续"),
     "continueAt": Text("Continuing at {time}", "将于 {time} 继续"),
+    "subagentWaits": Text("A subagent is waiting.", "一个子代理正在等待。"),
     "retryNow": Text("Retry now", "立即重试"),
     "cancel": Text("Cancel", "取消"),
     "liftsAt": Text("The limit lifts at {time}.", "限额将于 {time} 重置。"),

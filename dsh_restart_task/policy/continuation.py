@@ -53,10 +53,10 @@ def _refusal(idle: Idle, broken: Break | None, verdict: Verdict | None, settings
         return Leave(reason=describe(broken, verdict), gives_up=gives_up)
     if session.is_subagent or session.mode is Mode.SDK or (session.is_scripted and not is_live):
         return Leave(reason=NOT_OURS, gives_up=gives_up)
-    if not _can_wait_for_limit(idle, verdict, settings):
-        return Leave(reason=retry.TOO_LATE, gives_up=gives_up)
+    if reason := _why_not_wait_for_limit(idle, verdict, settings):
+        return Leave(reason=reason, gives_up=gives_up)
     if not _is_chosen(idle, broken, settings):
-        failed_again = settings.live_watch and _failed_again(idle)
+        failed_again = settings.live_watch and session.is_second_chance
         return Leave(reason=FAILED_AGAIN if failed_again else NOT_CHOSEN, gives_up=gives_up)
     # A parent completes each turn in which it revives a subagent, even one that keeps taking DSH down.
     in_a_row = session.streak if broken else session.resumes
@@ -71,7 +71,7 @@ def _is_chosen(idle: Idle, broken: Break | None, settings: Settings) -> bool:
         case Occasion.BOOT, Break.INTERRUPTED | Break.FAILED | None:
             return settings.resume_on_boot and is_target
         case Occasion.ENDED, Break.FAILED:
-            is_watched = settings.live_watch and is_target and not _failed_again(idle)
+            is_watched = settings.live_watch and is_target and not idle.session.is_second_chance
             return is_watched or (settings.auto_continue and settings.on_error)
         case Occasion.ENDED, Break.CANCELLED:
             return settings.auto_continue and settings.on_aborted
@@ -80,19 +80,13 @@ def _is_chosen(idle: Idle, broken: Break | None, settings: Settings) -> bool:
     return False
 
 
-def _failed_again(idle: Idle) -> bool:
-    return idle.session.trigger is Trigger.FAILURE and not idle.session.has_output
-
-
-def _can_wait_for_limit(idle: Idle, verdict: Verdict | None, settings: Settings) -> bool:
+def _why_not_wait_for_limit(idle: Idle, verdict: Verdict | None, settings: Settings) -> Text | None:
     left_s = _limit_left_s(idle, verdict)
-    if left_s == 0:
-        return True
-    if idle.occasion is Occasion.ENDED and retry.is_on(settings):
-        return False  # Tier 1 has just declined to wait for it.
-    if idle.session.mode is not Mode.INTERACTIVE and left_s * 1000 > settings.script_wait_ms:
-        return False
-    return left_s * 1000 <= settings.reset_wait_ms
+    if left_s > retry.longest_reset_s(idle.session, settings):
+        return retry.TOO_LATE
+    # Tier 1 has had its share of long waits, and a new turn would get round that.
+    is_declined = idle.occasion is Occasion.ENDED and retry.is_on(settings) and left_s >= retry.LONG_WAIT_S
+    return retry.SPENT if is_declined else None
 
 
 def _limit_left_s(idle: Idle, verdict: Verdict | None) -> float:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from dsh_restart_task.decisions import HandOver, Pause, Retry
-from dsh_restart_task.events import Mode, RequestError, StepTally, Trigger
+from dsh_restart_task.events import Mode, RequestError, Session, StepTally
 from dsh_restart_task.failures import FailureClass, Verdict
 from dsh_restart_task.policy.pacing import MIN_GAP_S, backoff, probe_gap
 from dsh_restart_task.settings import Settings
@@ -55,19 +55,25 @@ def decide_retry(error: RequestError, verdict: Verdict, settings: Settings) -> R
             return _retry_transient(error, verdict, tally, budget, settings)
 
 
+def longest_reset_s(session: Session, settings: Settings) -> float:
+    return min(settings.reset_wait_ms / 1000, _script_s(session, settings))
+
+
+def _script_s(session: Session, settings: Settings) -> float:
+    return math.inf if session.mode is Mode.INTERACTIVE else settings.script_wait_ms / 1000
+
+
 def _budget(error: RequestError, tally: StepTally, settings: Settings) -> Budget:
     session = error.session
     elapsed_s = error.now - tally.began_at
-    script_s = math.inf if session.mode is Mode.INTERACTIVE else settings.script_wait_ms / 1000
     retries = 1 + settings.max_request_retries - tally.retries
-    reset_s = min(settings.reset_wait_ms / 1000, script_s)
+    reset_s = longest_reset_s(session, settings)
     if settings.retry_forever:
         return Budget(retries, math.inf, math.inf, reset_s, math.inf)
 
-    total_s = script_s - elapsed_s
+    total_s = _script_s(session, settings) - elapsed_s
     # The turn that this one continues has already had its time.
-    is_second_chance = session.trigger is Trigger.FAILURE and not session.has_output
-    allowed_s = 0 if is_second_chance else settings.outage_wait_ms / 1000
+    allowed_s = 0 if session.is_second_chance else settings.outage_wait_ms / 1000
     outage_s = min(allowed_s - max(0, elapsed_s - tally.long_waited_s), total_s)
     return Budget(retries, 1 + settings.max_request_retries - tally.glitches, outage_s, min(reset_s, total_s), total_s)
 

@@ -18,9 +18,10 @@ AS_TEXT = r"[bold red]x[/] \x1b[2J\x1b]0;title\x07 \u202e :smile:"
 
 @pytest.fixture
 def write_session(dsh_home, tmp_path):
-    def write(session_id, reason=None, *, age_s=0, folder=tmp_path, root=dsh_home / "sessions"):
+    def write(session_id, reason=None, *, age_s=0, folder=tmp_path, root=dsh_home / "sessions", **header):
         at = (time.time() - age_s) * 1000
         lines = [{"type": "session", "version": 4, "id": session_id, "cwd": str(folder), "agentPreset": "standard"}]
+        lines[0] |= header
         lines.append({"type": "turn/start", "time": at, "data": {"turn": 1}})
         if reason:
             lines.append({"type": "turn/end", "time": at, "data": {"turn": 1, "reason": reason}})
@@ -70,6 +71,17 @@ def test_scan_remembers_a_continuation_that_the_user_cancelled(run, write_sessio
 
     assert "Leave. This break was left to you." in run("scan").stdout
     assert files_in(dsh_home) == before
+
+
+def test_a_parent_is_not_told_to_revive_a_subagent_that_the_user_stopped(data, write_session, dsh_home):
+    write_session("parent", {"kind": "completed"})
+    for child in ("crashed", "stopped"):
+        write_session(child, origin="subagent", parentSession="parent")
+    note = dsh_home / "restart-task" / "notes" / "stopped.json"
+    note.parent.mkdir(parents=True)
+    note.write_text(json.dumps({"format": 1, "sessionId": "stopped", "turn": 1, "note": {"isStopped": True}}))
+
+    assert [each["subagents"] for each in data("scan")["broken"]] == [["crashed"]]
 
 
 def test_scan_follows_the_profiles_settings_and_its_folder_of_logs(data, write_session, patch_file, tmp_path):

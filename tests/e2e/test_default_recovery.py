@@ -108,6 +108,16 @@ def test_an_answer_that_trails_off_into_reasoning_keeps_its_text_and_is_not_call
     assert (transcript.endings, transcript.answers[-1]) == (["max-tokens"], "One ")
 
 
+def test_an_answer_that_was_cut_in_its_reasoning_is_not_called_complete_when_recovery_ends_halfway(web, provider):
+    def play(request):
+        if "only reasoning" not in request.messages[-1].text:
+            return Answer(reasoning="Let me thi", end="cut")
+        web.configure(paused=True)
+        return Answer(reasoning="nk.")
+
+    assert web.start(provider.play(play).cue).ended().endings == ["max-tokens"]
+
+
 @pytest.mark.parametrize("refusal", [Refusal(401, "Invalid API key"), Refusal(400, "messages.0: unknown field")])
 def test_a_permanent_failure_costs_one_request(web, provider, refusal):
     script = provider.script(refusal, DONE)

@@ -150,14 +150,16 @@ def test_a_pending_continuation_gives_way(web, provider, way):
     never(lambda: len(script.requests) > turns, seconds=0.5)
 
 
-def test_a_prompt_whose_turn_failed_before_logging_it_is_delivered_instead_of_a_continuation(web, provider):
-    script = provider.script(DONE)
+@pytest.mark.parametrize("prompt", ["fail 1 times", "fail 1 times after compacting"])
+def test_a_prompt_whose_turn_failed_before_logging_it_is_delivered_instead_of_a_continuation(web, provider, prompt):
+    script = provider.script(Answer("A long story. " * 400))
     chat = web.start(script.cue)
     chat.ended()
-    chat.prompt("fail 1 times")
+    chat.prompt(prompt)
     transcript = chat.ended(3)
     assert transcript.endings == ["completed", "error", "completed"]
-    assert (transcript.prompts, transcript.ours) == ([script.cue, "fail 1 times"], [])
+    assert (transcript.prompts, transcript.ours) == ([script.cue, prompt], [])
+    assert bool(transcript.data("compaction/summary")) == ("compacting" in prompt)
 
 
 @pytest.mark.parametrize(("settings", "turns"), [({}, 2), ({"autoContinue": True}, 4)])

@@ -2,6 +2,7 @@
 
 import shutil
 import signal
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
@@ -194,6 +195,19 @@ def test_once_the_human_has_moved_on_neither_an_old_prompt_nor_an_old_subagent_c
         assert completed(queued, 2).prompts == [busy.cue, "Delete the build folder.", "Next."]
         assert parent.transcript().ours == []
         until(lambda: not list(home.path.glob("restart-task/notes/*")), "the stale note to go")
+
+
+def test_queued_prompts_outlive_an_exception_that_takes_dsh_down(home, provider):
+    home.patch = [other_plugin("meddler")]
+    busy = provider.script(HANG, DONE)
+    with Web(home) as web:
+        chat = web.start(busy.cue)
+        requested(busy)
+        with suppress(OSError):  # DSH may be gone before it has answered.
+            chat.prompt("Please throw once.")
+        assert web.process.wait(60) == 1
+    with Web(replace(home, patch=[])):
+        assert completed(chat, 2).prompts == [busy.cue, "Please throw once."]
 
 
 def test_a_session_that_is_live_in_a_second_dsh_is_resumed_only_once_that_one_dies(home, provider):

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from dsh_restart_task.drill.replies import Refusal
+from dsh_restart_task.drill.replies import Refusal, act, tool
 from dsh_restart_task.drill.tab import Tab
 from dsh_restart_task.drill.waiting import until
 from dsh_restart_task.text import Text
@@ -50,6 +50,15 @@ def test_a_throttle_shows_its_reason_and_a_countdown_also_after_a_reload_until_r
     expect(tab.bar).to_be_hidden()
     assert tab.composer.bounding_box() == composer
     assert chat.ended(2).endings == ["completed", "completed"]
+
+
+def test_a_subagents_wait_shows_in_its_parent_and_can_be_ended_there(tab, web, provider):
+    child = provider.script(THROTTLE, DONE)
+    chat = web.start(provider.script(act(tool("subagent", description="Help", prompt=child.cue)), DONE).cue)
+    expect(tab.show(chat).bar.get_by_role("status")).to_have_text(f"A subagent is waiting. {THROTTLE_REASON.en}")
+    tab.button(RETRY_NOW).click()
+    until(lambda: len(child.requests) == 2, "the subagent's retry")
+    expect(tab.bar).to_be_hidden()
 
 
 def test_a_wait_of_hours_shows_the_time_of_day_and_ends_with_stop(tab, web, provider):
