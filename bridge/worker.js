@@ -5,6 +5,7 @@ import {
   BUILD_PATIENCE_MS,
   DOWNLOAD_DELAY_INDEX,
   GREETING_LIMIT_MS,
+  KILLED_DELAY_INDEX,
   PACKAGE,
   PROTOCOL,
   RESTART_DELAYS_MS,
@@ -108,8 +109,13 @@ export class Worker {
   async #supervise() {
     const { signal } = this.#closed;
     for (let failures = 0; ; failures++) {
-      const trouble = await this.#live().catch(troubleOf);
+      const end = await this.#live().catch((/** @type {Error} */ error) => error);
       if (signal.aborted) return;
+      const wasReady = this.health.state === 'ready';
+      const wasKilled = end instanceof Killed;
+      const trouble =
+        end instanceof Trouble ? end : new Trouble(wasReady || wasKilled ? 'stopped' : 'no-start', end.message);
+      if (wasReady && wasKilled) failures = Math.min(failures, KILLED_DELAY_INDEX);
       if (performance.now() - (this.health.since ?? Infinity) > STABLE_MS) {
         failures = 0;
         this.#hasComplained = false;
@@ -126,7 +132,7 @@ export class Worker {
     }
   }
 
-  /** Runs one worker to its end. @returns {Promise<Trouble>} why it ended */
+  /** Runs one worker to its end. @returns {Promise<Error>} why it ended */
   async #live() {
     let python = findPython();
     if (python === undefined) {
@@ -146,7 +152,7 @@ export class Worker {
       link.notify('configure', { config: this.#greeting().config });
       for (const warning of hello.warnings) process.stderr.write(`${PACKAGE}: ${warning}\n`);
       this.#stopExpecting({ state: 'ready', since: performance.now(), python: hello.python });
-      return new Trouble('stopped', (await link.lost).message);
+      return await link.lost;
     } finally {
       clearTimeout(limit);
       if (!this.isClosed) link.kill('replaced');
@@ -183,10 +189,4 @@ export class Worker {
     this.health = health;
     this.#changes.dispatchEvent(new Event('change'));
   }
-}
-
-/** @param {Error} error why a worker never became ready */
-function troubleOf(error) {
-  if (error instanceof Trouble) return error;
-  return new Trouble(error instanceof Killed ? 'stopped' : 'no-start', error.message);
 }

@@ -23,5 +23,7 @@ MISSED_BEATS = 6
 RESTART_DELAYS_MS = (0, 125, 250, 500, 1000, 2000, 4000, 8000, 16_000, 32_000, 64_000, 128_000, 300_000)
 #: Downloading again is only worth it after a while, so a failed download skips the short pauses.
 DOWNLOAD_DELAY_INDEX = RESTART_DELAYS_MS.index(32_000)
+#: A worker that was well until something else killed it is no crash loop, however often that happens.
+KILLED_DELAY_INDEX = RESTART_DELAYS_MS.index(250)
 #: A worker that lives this long has not been part of a crash loop.
 STABLE_MS = 10_000

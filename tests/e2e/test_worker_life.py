@@ -32,12 +32,17 @@ def is_gone(process):
         return True
 
 
-@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGSTOP], ids=["killed", "hung"])
-def test_a_new_worker_takes_over_waits_and_decisions(checked_home, provider, how):
+@pytest.mark.parametrize(("how", "times"), [(signal.SIGKILL, 8), (signal.SIGSTOP, 1)], ids=["killed", "hung"])
+def test_a_new_worker_takes_over_waits_and_decisions(checked_home, provider, how, times):
     with Web(checked_home) as web:
         limited = provider.script(Refusal(429, "Rate limit reached", retry_after=3600), DONE)
         chat = web.start(limited.cue)
         before = waiting(chat)
+        for _ in range(times - 1):
+            worker = web.worker()
+            worker.kill()
+            until(lambda worker=worker: not worker.is_running(), "DSH to notice")
+            ready(web)
         worker = web.worker()
         worker.send_signal(how)
 
