@@ -27,7 +27,7 @@ from dsh_restart_task.journal import MAX_RECORDS, Journal
 from dsh_restart_task.logs.home import DshHome
 
 RUNS = 7
-DECISIONS = 5000
+DECISIONS = 20_000
 LIMIT = Refusal(429, "Rate limit reached", retry_after=3600)
 WORDINGS = Path(__file__).parents[1] / "tests" / "data" / "recorded_failures.json"
 

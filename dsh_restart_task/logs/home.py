@@ -72,8 +72,7 @@ class DshHome:
         return notes
 
 
-def _entries(folder: "os.PathLike[str]") -> "list[os.DirEntry[str]]":
-    try:
-        return list(os.scandir(folder))
-    except OSError:  # a stray file, or no such folder yet
-        return []
+def _entries(folder: "os.PathLike[str]") -> "Iterator[os.DirEntry[str]]":
+    """One at a time, since a project may have tens of thousands. A stray file has none, nor has a missing folder."""
+    with suppress(OSError), os.scandir(folder) as entries:
+        yield from entries
