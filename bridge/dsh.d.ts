@@ -131,7 +131,7 @@ interface OptionalServices {
 interface Context {
   fiber: object;
   logger: { warn(error: unknown): void };
-  on<Name extends keyof HostEvents>(name: Name, listener: HostEvents[Name], options?: { prepend: boolean }): void;
+  on<Name extends keyof HostEvents>(name: Name, listener: HostEvents[Name], options?: { prepend: boolean }): () => void;
   get<Name extends keyof OptionalServices>(name: Name): OptionalServices[Name] | undefined;
   effect(start: () => () => unknown): void;
   inject(services: string[], apply: (scope: Context) => void): void;

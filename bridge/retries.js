@@ -19,8 +19,10 @@ const RETRY = { kind: 'retry' };
 export class Retries {
   #ctx;
   #worker;
-  /** @type {WeakMap<Agent, Step>} */
-  #steps = new WeakMap();
+  /** @type {Map<Agent, Step>} */
+  #steps = new Map();
+  /** @type {(() => void) | undefined} */
+  #stopWatching;
   /** By session id. @type {Map<string, {route: string, retryNow: AbortController}>} */
   #waits = new Map();
 
@@ -33,7 +35,7 @@ export class Retries {
     this.#worker = worker;
     ctx.on('agent/request-error', (payload, next) => this.#recover(payload, next), { prepend: true });
     ctx.on('agent/request', (payload, next) => this.#withChosenModel(payload, next), { prepend: true });
-    ctx.on('agent/assistant-stream', ({ agent, frame }) => this.#watch(agent, frame));
+    ctx.on('agent/status', ({ agent, status }) => status === 'idle' && this.#forget(agent));
     ctx.on('agent/inbox/inserted', ({ agent }) => this.#waits.has(agent.id) && this.#heedHuman(agent));
     ctx.on('session/event', (session, event) => event.type === 'model/selection' && this.retryNow(session.id));
   }
@@ -55,6 +57,7 @@ export class Retries {
     /** @type {Step} */
     const step = { ...this.#stepOf(payload), turn, step: payload.step, signal, failure };
     this.#steps.set(agent, step);
+    this.#stopWatching ??= this.#ctx.on('agent/assistant-stream', (stream) => this.#watch(stream.agent, stream.frame));
     const error = {
       session: describeSession(this.#ctx, agent),
       turn,
@@ -152,7 +155,7 @@ export class Retries {
   }
 
   /**
-   * Runs for every chunk of every stream, so it must stay this cheap.
+   * Runs for every chunk of every stream, and so only while some step is failing.
    * @param {Agent} agent
    * @param {StreamFrame} frame
    */
@@ -162,11 +165,19 @@ export class Retries {
       if (this.#waits.values().some((wait) => wait.route === route)) this.#worker.tell('routeAnswered', { route });
     } else if (outcome?.eventType === 'assistant/message') {
       const step = this.#steps.get(agent);
-      this.#steps.delete(agent);
+      this.#forget(agent);
       if (step?.tally && !step.signal.aborted && step.turn === roundsOf(this.#ctx, agent).view.turn) {
         this.#worker.tell('requestRecovered', { sessionId: agent.id, turn: step.turn, failure: step.failure });
       }
     }
+  }
+
+  /** @param {Agent} agent */
+  #forget(agent) {
+    this.#steps.delete(agent);
+    if (this.#steps.size > 0) return;
+    this.#stopWatching?.();
+    this.#stopWatching = undefined;
   }
 
   /** @param {{agent: Agent, turn: number, step: number}} position */
