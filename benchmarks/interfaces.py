@@ -23,8 +23,8 @@ from dsh_restart_task.drill.tab import Tab, chromium, new_context
 from dsh_restart_task.drill.waiting import until
 from dsh_restart_task.drill.web import Web
 from dsh_restart_task.identity import PROTOCOL
-from dsh_restart_task.journal import MAX_RECORDS, Journal
-from dsh_restart_task.logs.home import DshHome
+from dsh_restart_task.storage.home import DshHome
+from dsh_restart_task.storage.journal import MAX_RECORDS, Journal
 
 RUNS = 7
 DECISIONS = 20_000
@@ -71,7 +71,7 @@ def _decisions(home: Path) -> Iterator[Row]:
     """There and back through the pipe, as the bridge asks."""
     recordings = json.loads(WORDINGS.read_bytes())["recordings"]
     recordings = [recording for recording in recordings if recording["failure"]]
-    command = [sys.executable, "-m", "dsh_restart_task.host"]
+    command = [sys.executable, "-m", "dsh_restart_task.worker"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as worker:
 
         def call(method: str, **params: object) -> float:

@@ -20,11 +20,11 @@ from dsh_restart_task.drill.replies import Answer, Reply, Request, act, bash
 from dsh_restart_task.drill.transcript import Event, Transcript
 from dsh_restart_task.drill.waiting import until
 from dsh_restart_task.drill.web import Web
-from dsh_restart_task.host.plugins import Plugins
-from dsh_restart_task.host.survey import Surveyor
-from dsh_restart_task.journal import Memory
-from dsh_restart_task.logs.home import DshHome
 from dsh_restart_task.settings import Settings
+from dsh_restart_task.storage.home import DshHome
+from dsh_restart_task.storage.journal import Memory
+from dsh_restart_task.worker.hooks import Hooks
+from dsh_restart_task.worker.scan import Scanner
 
 INTERRUPTED = 20
 LARGE_BYTES = 25 << 20
@@ -109,10 +109,10 @@ def _resume(home: Home, provider: Provider) -> dict[str, float]:
 
 def _scan(home: Home) -> Row:
     dsh = DshHome(home.path)
-    surveyor = Surveyor(dsh, Plugins(), Settings(), Memory(first_run_at=0), time.time())
+    scanner = Scanner(dsh, Hooks(), Settings(), Memory(first_run_at=0), time.time())
     return {
         "listing (s)": statistics.median(seconds(lambda: list(dsh.logs())) for _ in range(5)),
-        "scan (s)": statistics.median(seconds(lambda: surveyor.survey(dsh.logs())) for _ in range(5)),
+        "scan (s)": statistics.median(seconds(lambda: scanner.survey(dsh.logs())) for _ in range(5)),
     }
 
 

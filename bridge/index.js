@@ -1,16 +1,21 @@
 // The plugin as DSH loads it. The bridge relays seams to the Python worker and carries out its decisions.
-import { dshHomePath } from '@deepseek-ai/dsh-home-paths';
-import { ENTRY_ID } from '../lib/contract.js';
-import { registerCommand } from './command.js';
-import { Config, currentValues } from './config.js';
-import { Continuations } from './continuations.js';
-import { joinCutReplies } from './pieces.js';
-import { Restart } from './restart.js';
-import { Retries } from './retries.js';
-import { rounds } from './rounds.js';
-import { serveRoute } from './route.js';
-import { outliveShutdown } from './shutdown.js';
-import { Worker } from './worker.js';
+import { ENTRY_ID, FEATURES_OFF_FOLDER } from '../lib/contract.js';
+import { dshCachePath, dshHomePath, serveSettings, sessionsFolder, whenReady } from './dsh/app.js';
+import { Config, currentValues } from './dsh/config.js';
+import { Door } from './dsh/door.js';
+import { Guard } from './dsh/guard.js';
+import { FeaturesOff } from './features-off.js';
+import { serveRoute } from './page/route.js';
+import { projectTurns } from './dsh/projection.js';
+import { installContinuations } from './recovery/continuation.js';
+import { installJoin } from './recovery/join.js';
+import { installOverflow } from './recovery/overflow.js';
+import { installRescue } from './recovery/rescue.js';
+import { installRestart } from './recovery/restart.js';
+import { installRetries } from './recovery/retry.js';
+import { installScripts } from './recovery/scripts.js';
+import { installTasks } from './recovery/tasks.js';
+import { Worker } from './worker/worker.js';
 
 export { Config };
 export const name = ENTRY_ID;
@@ -21,38 +26,38 @@ export const inject = ['agents', 'sessions', 'sessionProjections'];
  * @param {VolatileConfig} config
  */
 export function apply(ctx, config) {
-  const worker = new Worker(() => ({
-    home: dshHomePath(),
-    sessions: ctx.get('sessionPersistence')?.root,
-    config: currentValues(config),
-  }));
-  ctx.effect(() => () => worker.close());
-  ctx.on('loader/volatile-update', () => worker.tell('configure', { config: currentValues(config) }));
-
-  // Python starts once DSH has, so that the two do not compete for the processor.
-  /** @type {Promise<void>} */
-  const isUp = new Promise((resolve) => {
-    const appReady = ctx.get('appReady');
-    if (appReady) ctx.effect(() => appReady.onReady(resolve));
-    else resolve();
+  const featuresOff = new FeaturesOff(() => dshCachePath(ENTRY_ID, FEATURES_OFF_FOLDER, `${door.mode}.json`));
+  const guard = new Guard((feature, error) => featuresOff.add(feature, error));
+  const door = new Door(ctx, guard, 'settings');
+  const settings = () => currentValues(config);
+  const worker = new Worker(() => ({ home: dshHomePath(), sessions: sessionsFolder(door), config: settings() }));
+  door.onUnload(() => {
+    guard.close();
+    worker.close();
   });
-  void isUp.then(() => worker.start());
 
-  ctx.sessionProjections.register(rounds);
-  const retries = new Retries(ctx, worker);
-  joinCutReplies(ctx, worker);
-  const continuations = new Continuations(ctx, worker);
+  /** @type {Parts} */
+  const parts = { worker, settings, featuresOff };
+  /** @type {(feature: Feature, install: (door: Door, parts: Parts) => void) => void} */
+  const install = (feature, install) => guard.callback(feature, install)(door.for(feature), parts);
 
-  ctx.inject(['commands'], (scope) => registerCommand(scope, continuations));
-  ctx.inject(['settings'], (scope) => scope.effect(() => scope.settings.configure({ auto: false }, ctx.fiber)));
-  const loadedAt = Date.now() / 1000;
-  ctx.inject(['connection', 'sessionPersistence'], (web) => {
-    // Here work may be waiting, so the worker reads the logs while DSH is still listing them.
-    worker.start();
-    const restart = new Restart(web, worker, continuations, { loadedAt, isUp });
-    web.inject(['sessionController'], (scope) => {
-      outliveShutdown(scope, continuations);
-      serveRoute(scope, { worker, retries, continuations, restart });
-    });
+  install('settings', async () => {
+    serveSettings(door, () => worker.reconfigure());
+    // Python starts once DSH has, so that the two do not compete for the processor.
+    await whenReady(door);
+    featuresOff.save();
+    if (door.mode === 'interactive') worker.start();
+    else worker.prepare();
   });
+  install('projection', projectTurns);
+  install('retry', installRetries);
+  // A stream reaches these from the last to the first.
+  install('join', installJoin);
+  install('loops', installRescue);
+  install('overflow', installOverflow);
+  install('continuation', installContinuations);
+  install('restart', installRestart);
+  install('scripts', installScripts);
+  install('tasks', installTasks);
+  install('page', serveRoute);
 }

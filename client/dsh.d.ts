@@ -74,7 +74,7 @@ interface PageContext {
     inject(name: string, register: () => unknown): void;
     register(seat: Seat, component: import('react').FunctionComponent<any>): unknown;
   };
-  locale: Observable<unknown> & { resolveText(text: Wording): string };
+  locale: Observable<unknown> & { resolveText(text: Wire.Text): string };
   sessions: { list: Observable<SessionList> };
   configForms: { get(entryId: string): ConfigForm };
 }

@@ -8,13 +8,13 @@ interface Field {
     type: string;
     min?: number;
     max?: number;
-    options?: Record<string, Wording>;
+    options?: Record<string, Wire.Text>;
     multiline?: boolean;
     pattern?: string;
   };
-  label: Wording;
-  help: Wording;
-  expected: Wording;
+  label: Wire.Text;
+  help: Wire.Text;
+  expected: Wire.Text;
   common: boolean;
   needs: string | null;
 }
@@ -22,15 +22,15 @@ interface Field {
 interface LiveWait {
   sessionId: string;
   kind: 'retry' | 'continuation';
-  reason: Wording;
+  reason: Wire.Text;
   until: number;
 }
 
 interface Explanation {
-  reason: Wording;
-  advice: Wording | null;
+  reason: Wire.Text;
+  advice: Wire.Text | null;
   resetAt: number | null;
-  leftBecause: Wording | null;
+  leftBecause: Wire.Text | null;
 }
 
 type Outcome = keyof typeof import('../lib/page.js').OUTCOMES;
@@ -39,11 +39,11 @@ interface JournalRecord {
   at: number;
   outcome: Outcome;
   sessionId: string;
-  reason: Wording;
+  reason: Wire.Text;
   resetAt: number | null;
 }
 
-/** The answer to each action of `bridge/route.js`. */
+/** The answer to each action of `bridge/page/route.js`. */
 interface Answers {
   state: {
     /** Null while the worker is down. */
@@ -59,7 +59,7 @@ interface Answers {
   explain: Explanation | null;
   retry: { ok: boolean };
   cancel: { ok: boolean };
-  continue: { ok: boolean; reason: Wording };
+  continue: { ok: boolean; reason: Wire.Text };
 }
 
 interface ControlProps {

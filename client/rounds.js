@@ -3,7 +3,7 @@ import { PROJECTION_KEY } from '../lib/page.js';
 
 /**
  * @param {SessionSeatProps} props
- * @returns {RoundsView | undefined}
+ * @returns {TurnsView | undefined}
  */
 export function useRounds({ useProjection }) {
   return useProjection(PROJECTION_KEY);
@@ -11,7 +11,7 @@ export function useRounds({ useProjection }) {
 
 /** @param {SessionSummary | undefined} session */
 export function roundsIn(session) {
-  return /** @type {RoundsView | undefined} */ (session?.projectionValues?.[PROJECTION_KEY]);
+  return /** @type {TurnsView | undefined} */ (session?.projectionValues?.[PROJECTION_KEY]);
 }
 
 /**
@@ -40,7 +40,7 @@ export function failingSubagentOf({ byId }, sessionId) {
 
 /**
  * How the last turn ended, if that is one of `endings`.
- * @param {RoundsView | undefined} rounds
+ * @param {TurnsView | undefined} rounds
  * @param {string[]} endings each as `kind` or `kind/abortedBy`
  */
 export function endingAmong(rounds, endings) {

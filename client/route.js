@@ -1,4 +1,4 @@
-// The page's end of `bridge/route.js`.
+// The page's end of `bridge/page/route.js`.
 import { PACKAGE, ROUTE } from '../lib/page.js';
 import { createStore } from './store.js';
 

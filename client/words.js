@@ -2,7 +2,7 @@
 import { COMPOSER } from '../lib/page.js';
 import { createStore, follow } from './store.js';
 
-export const language = createStore(/** @type {keyof Wording} */ ('en'));
+export const language = createStore(/** @type {keyof Wire.Text} */ ('en'));
 
 /** DSH knows which of the two any further language falls back to. @param {PageContext['locale']} locale */
 export function followLanguage(locale) {
@@ -10,7 +10,7 @@ export function followLanguage(locale) {
 }
 
 /**
- * @param {Wording} wording
+ * @param {Wire.Text} wording
  * @param {Record<string, string | number>} values for the `{name}` fields; any other braces stay as they are
  */
 export function say(wording, values = {}) {

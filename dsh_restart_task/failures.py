@@ -5,6 +5,14 @@ from enum import Enum
 
 from dsh_restart_task.text import Text
 
+#: The code under which the plugin fails a step whose replies were only reasoning.
+NO_ANSWER_CODE = "NO_ANSWER"
+NO_ANSWER = Text("The model reasoned without answering.", "模型只进行了思考，没有给出回答。")
+#: The codes under which it ends a stream that has gone silent, a reply that loops, and a turn whose tool calls loop.
+STALL_CODE = "STALLED"
+REPLY_LOOP_CODE = "REPLY_LOOP"
+TOOL_LOOP_CODE = "TOOL_LOOP"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Failure:
@@ -31,6 +39,23 @@ class FailureClass(str, Enum):
     DSH = "dsh"
 
 
+class Cause(str, Enum):
+    """What a failure is owed to, which says whether another model, or a compaction, could help."""
+
+    #: The provider, or the way to it, is not working.
+    PROVIDER = "provider"
+    #: No balance, a spent quota, a bad key or a blocked account.
+    ACCOUNT = "account"
+    #: The model is unknown, or not offered to this account.
+    MODEL = "model"
+    #: The conversation does not fit the model's context.
+    OVERFLOW = "overflow"
+    MODERATION = "moderation"
+    #: The request itself is faulty.
+    REQUEST = "request"
+    UNKNOWN = "unknown"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Verdict:
     """The one judgement of a failure that every tier acts on."""
@@ -44,6 +69,7 @@ class Verdict:
     wait_s: float | None = None
     #: For an outage: asking often makes it worse, as with a throttle or a timeout.
     backs_off: bool = False
+    cause: Cause = Cause.UNKNOWN
 
     def lifts_at(self, failure: Failure) -> float | None:
         """For a limit: when it lifts, in seconds since the epoch."""

@@ -7,7 +7,7 @@ Hooks run on the worker's only thread, so they must not block. One that raises i
 
 import pluggy
 
-from dsh_restart_task.decisions import Continue, GoOn, HandOver, Leave, LetEnd, Retry
+from dsh_restart_task.decisions import IdleDecision, ReplyDecision, RequestDecision
 from dsh_restart_task.events import Idle, RequestError, ShortReply
 from dsh_restart_task.failures import Failure, Verdict
 from dsh_restart_task.identity import HOOK_NAMESPACE
@@ -24,17 +24,17 @@ def classify_failure(failure: Failure, settings: Settings) -> Verdict | None:
 
 
 @hookspec(firstresult=True)
-def agent_request_error(error: RequestError, verdict: Verdict, settings: Settings) -> Retry | HandOver | None:
+def agent_request_error(error: RequestError, verdict: Verdict, settings: Settings) -> RequestDecision | None:
     """Tier 1, at DSH's `agent/request-error`: a request has failed and its step is still open."""
 
 
 @hookspec(firstresult=True)
-def llm_stream(reply: ShortReply, settings: Settings) -> GoOn | LetEnd | None:
+def llm_stream(reply: ShortReply, settings: Settings) -> ReplyDecision | None:
     """Tier 2, at the end of DSH's `llm/stream`: a reply was cut, or is only reasoning."""
 
 
 @hookspec(firstresult=True)
-def agent_idle(idle: Idle, verdict: Verdict | None, settings: Settings) -> Continue | Leave | None:
+def agent_idle(idle: Idle, verdict: Verdict | None, settings: Settings) -> IdleDecision | None:
     """Tier 3, when `agent/status` turns idle, a session is opened or revived, or the human asks."""
 
 

@@ -16,6 +16,6 @@ PYTHON_VARIABLE = "DSH_RESTART_TASK_PYTHON"
 #: The entry-point group through which other packages add hooks.
 HOOK_NAMESPACE = "dsh_restart_task"
 #: Raised whenever the bridge and the worker would misread each other.
-PROTOCOL = 1
+PROTOCOL = 2
 #: The file in the bundle in which `dsh-restart-task install` names its interpreter.
 PIN_FILE = "pinned-python"

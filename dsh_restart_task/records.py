@@ -19,6 +19,19 @@ class Outcome(str, Enum):
     #: Interrupted work that a restart left alone, or a continuation that the human cancelled.
     LEFT = "left"
     UNREADABLE = "unreadable"
+    #: An outage has lasted long enough to tell the user.
+    STILL_WAITING = "still-waiting"
+    #: A wait that is on record has ended, and not in a request that went through.
+    WAIT_ENDED = "wait-ended"
+    #: A spare model has taken over.
+    SWITCHED = "switched"
+    SWITCHED_BACK = "switched-back"
+    #: A loop, a stall, a call written as text or an early stop was put right.
+    RESCUED = "rescued"
+    #: An approval or a question has gone unanswered.
+    WAITING_FOR_YOU = "waiting-for-you"
+    #: A task that had needed the plugin has completed.
+    FINISHED = "finished"
 
 
 #: What the webhook and the browser announce.
@@ -37,3 +50,7 @@ class Record:
     status: int | None = None
     #: When a limit lifts.
     reset_at: float | None = None
+    #: On the record that closes a wait: how long the step was held up.
+    waited_s: float = 0
+    #: The spare that stands in, as `provider/model`.
+    model: str | None = None

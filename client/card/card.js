@@ -61,7 +61,7 @@ function Form({ form, snapshot }) {
   const canReset = snapshot.writable && customised.length > 0;
   const row = (/** @type {Field} */ field) => h(FieldRow, { key: field.name, field, snapshot, writer });
 
-  /** @param {[string, Wording]} group */
+  /** @param {[string, Wire.Text]} group */
   function folded([name, title]) {
     const fields = ALL_FIELDS.filter((field) => field.group === name && !field.common);
     const count = fields.filter((field) => customised.includes(field)).length;

@@ -58,7 +58,7 @@ export function FieldRow({ field, snapshot, writer }) {
 }
 
 /**
- * @param {Wording} label
+ * @param {Wire.Text} label
  * @param {() => unknown} onClick
  * @param {object} attributes
  */

@@ -18,7 +18,7 @@ const CAPTIONS = {
   failed: COMPOSER.notSent,
 };
 
-/** @typedef {{phase: keyof typeof ICONS, turn?: number, reason?: Wording}} Attempt */
+/** @typedef {{phase: keyof typeof ICONS, turn?: number, reason?: Wire.Text}} Attempt */
 /** @type {Attempt} */
 const READY = { phase: 'ready' };
 

@@ -7,12 +7,12 @@ import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from dsh_restart_task import bundle
 from dsh_restart_task.cli import checkup, dsh, probe
 from dsh_restart_task.cli.profile import Profile, is_computed, read_manifest
 from dsh_restart_task.cli.terminal import Problem, counted, print_json, print_table, say
 from dsh_restart_task.identity import ENTRY_ID, PACKAGE, PYTHON_VARIABLE, VERSION
-from dsh_restart_task.journal import Journal, JournalError
+from dsh_restart_task.storage import bundle
+from dsh_restart_task.storage.journal import Journal, JournalError
 
 SEMVER = re.compile(r"(\d+)\.(\d+)\.(\d+)(?:-([\w.-]+))?")
 

@@ -10,9 +10,9 @@ from dsh_restart_task.cli.terminal import Problem, counted, duration, local_time
 from dsh_restart_task.decisions import Continue, HandOver
 from dsh_restart_task.events import Ending, Idle, Mode, Occasion, RequestError, Session
 from dsh_restart_task.failures import Failure, FailureClass, Verdict
-from dsh_restart_task.host.plugins import Plugins
 from dsh_restart_task.policy import retry
 from dsh_restart_task.settings import Settings
+from dsh_restart_task.worker.hooks import Hooks
 
 #: Where the play stops, since `retryForever` would not.
 MOST_RETRIES = 5000
@@ -30,18 +30,18 @@ def run(
 
 
 def _explain(failure: Failure, profile_name: str, *, as_json: bool) -> None:
-    settings, plugins = Profile.find(profile_name).settings(), Plugins()
-    for warning in plugins.warnings:
+    settings, hooks = Profile.find(profile_name).settings(), Hooks()
+    for warning in hooks.warnings:
         warn(warning)
     session = Session(id=settings.target_session_id.strip(), mode=MODES.get(profile_name, Mode.INTERACTIVE))
-    verdict = plugins.judge(failure, settings)
+    verdict = hooks.judge(failure, settings)
     error = RequestError(session=session, route="", failure=failure)
-    delays, hand_over = _play_retries(error, verdict, plugins, settings)
+    delays, hand_over = _play_retries(error, verdict, hooks, settings)
 
     plan = _describe_retries(delays, has_end=hand_over is not None)
     if hand_over:
         plan.append(_describe_hand_over(hand_over, verdict))
-        plan.append(_describe_ending(error, verdict, plugins, settings))
+        plan.append(_describe_ending(error, verdict, hooks, settings))
 
     if as_json:
         judged = {"code": failure.code, "status": failure.status, "class": verdict.failure_class}
@@ -57,12 +57,12 @@ def _explain(failure: Failure, profile_name: str, *, as_json: bool) -> None:
 
 
 def _play_retries(
-    error: RequestError, verdict: Verdict, plugins: Plugins, settings: Settings
+    error: RequestError, verdict: Verdict, hooks: Hooks, settings: Settings
 ) -> tuple[list[float], HandOver | None]:
     """The wait ahead of each retry, should every one of them fail in the same way, and how tier 1 then ends."""
     delays: list[float] = []
     while len(delays) < MOST_RETRIES:
-        decision = plugins.decide_retry(error, verdict, settings)
+        decision = hooks.decide_retry(error, verdict, settings)
         if isinstance(decision, HandOver):
             return delays, decision
         delays.append(decision.pause.delay_s)
@@ -89,11 +89,11 @@ def _describe_hand_over(hand_over: HandOver, verdict: Verdict) -> str:
     return f"{why}Hand over to DSH, whose own retry takes the failures that it knows."
 
 
-def _describe_ending(error: RequestError, verdict: Verdict, plugins: Plugins, settings: Settings) -> str:
+def _describe_ending(error: RequestError, verdict: Verdict, hooks: Hooks, settings: Settings) -> str:
     at = error.failure.at
     ending = Ending(turn=1, at=at, kind="error", failure=error.failure)
     idle = Idle(session=error.session, occasion=Occasion.ENDED, ending=ending, now=at)
-    decision = plugins.decide_idle(idle, verdict, settings)
+    decision = hooks.decide_idle(idle, verdict, settings)
     if isinstance(decision, Continue):
         return f"If the turn fails, continue in a new turn after {duration(decision.delay_s)}."
     return "If the turn fails, leave it to you."

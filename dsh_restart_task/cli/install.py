@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from dsh_restart_task import bundle
 from dsh_restart_task.cli import dsh
 from dsh_restart_task.cli.profile import Profile
 from dsh_restart_task.cli.terminal import explaining_files, say, warn
 from dsh_restart_task.identity import PACKAGE, PIN_FILE, VERSION
+from dsh_restart_task.storage import bundle
 
 
 def run(profile_name: str) -> bool:

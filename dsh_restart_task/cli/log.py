@@ -1,10 +1,10 @@
 """`log`: the journal."""
 
 from dsh_restart_task.cli.terminal import SESSION_ID_WIDTH, Cell, Problem, local_time, print_json, print_table, say
-from dsh_restart_task.journal import DamagedJournalError, Journal, JournalError
-from dsh_restart_task.logs.home import DshHome
+from dsh_restart_task.protocol.wire import encode
 from dsh_restart_task.records import Outcome, Record
-from dsh_restart_task.wire import encode
+from dsh_restart_task.storage.home import DshHome
+from dsh_restart_task.storage.journal import DamagedJournalError, Journal, JournalError
 
 STYLES = {Outcome.GAVE_UP: "red", Outcome.UNREADABLE: "red", Outcome.LEFT: "", Outcome.WAITING_FOR_RESET: "yellow"}
 

@@ -10,12 +10,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from dsh_restart_task.assets.contract import environment_name
 from dsh_restart_task.cli.profile import Profile
 from dsh_restart_task.cli.terminal import Problem
-from dsh_restart_task.contract import environment_name
-from dsh_restart_task.host.build_env import python_in
 from dsh_restart_task.identity import PIN_FILE, PROTOCOL, PYTHON_VARIABLE
-from dsh_restart_task.supervision import GREETING_LIMIT_MS, WORKER_ARGUMENTS, WORKER_VARIABLES
+from dsh_restart_task.protocol.launch import GREETING_LIMIT_MS, WORKER_ARGUMENTS, WORKER_VARIABLES
+from dsh_restart_task.worker.build_env import python_in
 
 
 def find_python(profile: Profile) -> tuple[str, str]:

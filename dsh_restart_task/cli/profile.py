@@ -9,8 +9,8 @@ from typing import Any
 from dsh_restart_task.cli.patches import PATCH_FILE, Expression, Row, read_rows
 from dsh_restart_task.cli.terminal import Problem, warn
 from dsh_restart_task.identity import ENTRY_ID, PACKAGE
-from dsh_restart_task.logs.home import DshHome
 from dsh_restart_task.settings import SettingError, Settings, parse_settings
+from dsh_restart_task.storage.home import DshHome
 
 SESSION_STORE = "session-persistence-jsonl"
 

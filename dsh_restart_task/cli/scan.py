@@ -16,10 +16,10 @@ from dsh_restart_task.cli.terminal import (
     with_progress,
 )
 from dsh_restart_task.decisions import Continue
-from dsh_restart_task.host.plugins import Plugins
-from dsh_restart_task.host.survey import Finding, Survey, Surveyor
-from dsh_restart_task.journal import Journal, JournalError, Memory
 from dsh_restart_task.policy.breaks import describe
+from dsh_restart_task.storage.journal import Journal, JournalError, Memory
+from dsh_restart_task.worker.hooks import Hooks
+from dsh_restart_task.worker.scan import Finding, Scan, Scanner
 
 
 def run(profile_name: str, *, as_json: bool) -> bool:
@@ -31,8 +31,8 @@ def run(profile_name: str, *, as_json: bool) -> bool:
         warn(f"{error}. Going on without it, as the plugin does.")
         memory = Memory(first_run_at=0)
     logs = list(home.logs())
-    surveyor = Surveyor(home, Plugins(), profile.settings(), memory, now)
-    survey = surveyor.survey(with_progress(logs, "Reading sessions", len(logs)))
+    scanner = Scanner(home, Hooks(), profile.settings(), memory, now)
+    survey = scanner.survey(with_progress(logs, "Reading sessions", len(logs)))
 
     if as_json:
         unreadable = [{"path": str(path), "reason": why} for path, why in survey.unreadable.items()]
@@ -42,7 +42,7 @@ def run(profile_name: str, *, as_json: bool) -> bool:
     return True
 
 
-def _print_survey(survey: Survey, scanned: int, profile: Profile) -> None:
+def _print_survey(survey: Scan, scanned: int, profile: Profile) -> None:
     if survey.findings:
         print_table(map(_row, survey.findings), ["Session", "Why", "Next start"], SESSION_ID_WIDTH)
         say()

@@ -14,7 +14,7 @@ from rich.progress import track
 from rich.table import Table
 from rich.text import Text
 
-from dsh_restart_task.wire import encode
+from dsh_restart_task.protocol.wire import encode
 
 T = TypeVar("T")
 #: A text, or a text and its style.

@@ -13,10 +13,10 @@ from typing import Any, Literal
 from deepseek_harness import DeepSeekHarness, DeepSeekHarnessConfig
 from deepseek_harness_runtime import bundled_runtime_path
 
-from dsh_restart_task import bundle
 from dsh_restart_task.drill.transcript import Transcript
 from dsh_restart_task.identity import ENTRY_ID, PACKAGE, PYTHON_VARIABLE
-from dsh_restart_task.logs.home import LOG_NAME
+from dsh_restart_task.storage import bundle
+from dsh_restart_task.storage.home import LOG_NAME
 
 #: DSH's default adapter, or its pi-ai adapter speaking one of two APIs.
 Adapter = Literal["deepseek", "openai-completions", "anthropic-messages"]

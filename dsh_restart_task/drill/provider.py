@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import json
+import math
 import threading
 import time
 from collections.abc import Callable, Coroutine
@@ -12,11 +13,13 @@ from typing import Any, TypeVar
 from aiohttp import web
 
 from dsh_restart_task.drill.dialects import COMPLETIONS, MESSAGES, Dialect
-from dsh_restart_task.drill.replies import Answer, Message, Refusal, Reply, Request, WebPage
+from dsh_restart_task.drill.replies import Answer, Delivery, Message, Refusal, Reply, Request, WebPage
 
 T = TypeVar("T")
 Player = Callable[[Request], Reply]
 EVENT_STREAM = "text/event-stream"
+#: What a title or a compaction request gets.
+SUMMARY = Answer("A scripted task")
 
 
 @dataclass
@@ -33,6 +36,8 @@ class Provider:
 
     def __init__(self, unscripted: Player = lambda _: Answer("Done.")) -> None:
         self.url = ""
+        #: Answers DSH's requests for a summary.
+        self.compaction: Player = lambda _: SUMMARY
         self._unscripted = unscripted
         self._scripts: dict[str, Script] = {}
         self._serial = itertools.count(1)
@@ -69,11 +74,11 @@ class Provider:
     def _run(self, work: Coroutine[Any, Any, T]) -> T:
         return asyncio.run_coroutine_threadsafe(work, self._loop).result()
 
-    def _reply_to(self, body: dict[str, Any]) -> Reply:
-        messages = tuple(Message(message["role"], _text(message.get("content"))) for message in body["messages"])
-        if not body.get("tools") or _is_compaction(messages):
-            return Answer("A scripted task")
-        request = Request(time.monotonic(), body["model"], messages)
+    def _reply_to(self, request: Request, *, has_tools: bool) -> Reply:
+        if _is_compaction(request.messages):
+            return self.compaction(request)
+        if not has_tools:
+            return SUMMARY
         script = self._script_for(request)
         if script is None:
             return self._unscripted(request)
@@ -88,37 +93,51 @@ class Provider:
 
     async def _handle(self, http: web.Request) -> web.StreamResponse:
         dialect = COMPLETIONS if http.path.endswith("/chat/completions") else MESSAGES
-        match self._reply_to(json.loads(await http.read())):
+        body = json.loads(sent := await http.read())
+        messages = tuple(Message(message["role"], _text(message.get("content"))) for message in body["messages"])
+        request = Request(time.monotonic(), body["model"], messages, len(sent))
+        match self._reply_to(request, has_tools=bool(body.get("tools"))):
             case WebPage(html):
                 return web.Response(text=html, content_type="text/html")
             case Refusal(status=200) as refusal:
                 return web.Response(text=dialect.error(refusal), content_type=EVENT_STREAM)
             case Refusal() as refusal:
                 headers = {} if refusal.retry_after is None else {"Retry-After": str(refusal.retry_after)}
-                body = json.dumps(refusal.body(), ensure_ascii=False)
-                return web.json_response(text=body, status=refusal.status, headers=headers)
+                text = json.dumps(refusal.body(), ensure_ascii=False) if refusal.raw is None else refusal.raw
+                return web.json_response(text=text, status=refusal.status, headers={**headers, **refusal.headers})
             case answer:
-                return await _stream(http, dialect, answer)
+                return await _stream(http, dialect, answer, request.delivery)
 
 
-async def _stream(http: web.Request, dialect: Dialect, answer: Answer) -> web.StreamResponse:
+async def _stream(http: web.Request, dialect: Dialect, answer: Answer, delivery: Delivery) -> web.StreamResponse:
     response = web.StreamResponse(headers={"Content-Type": EVENT_STREAM})
     try:
         await response.prepare(http)
         for event in dialect.content(answer):
+            if answer.pause and answer.pause[0] == delivery.events:
+                await _keep_silent(response, answer.pause[1], answer.ping_s)
             await response.write(event.encode())
+            delivery.events += 1
             await asyncio.sleep(answer.pace_s)
         if answer.end == "hang":
-            await asyncio.Event().wait()
+            await _keep_silent(response, math.inf, answer.ping_s)
         elif answer.end == "reset" and http.transport:
             # A client drops what it has not yet read when the connection breaks.
             await asyncio.sleep(0.05)
             http.transport.abort()
         elif answer.end != "eof":
             await response.write("".join(dialect.closing(answer)).encode())
-    except ConnectionError:
-        pass  # DSH was stopped or killed mid-answer, which drills do on purpose.
+    except (ConnectionError, asyncio.CancelledError):
+        delivery.was_closed = True  # DSH was stopped or killed mid-answer, which drills do on purpose.
     return response
+
+
+async def _keep_silent(response: web.StreamResponse, seconds: float, ping_s: float | None) -> None:
+    until = time.monotonic() + seconds
+    while (left_s := until - time.monotonic()) > 0:
+        await asyncio.sleep(min(left_s, ping_s or 3600))
+        if ping_s:
+            await response.write(b": ping\n\n")
 
 
 def _text(content: Any) -> str:

@@ -1,6 +1,7 @@
 """What the scripted provider can do with a request."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -31,6 +32,10 @@ class Answer:
     end: Literal["whole", "cut", "eof", "reset", "hang"] = "whole"
     #: Seconds between the fragments of the stream.
     pace_s: float = 0
+    #: A silence inside the stream: after how many events, and for how many seconds.
+    pause: tuple[int, float] | None = None
+    #: Seconds between keep-alive comments, in a pause or a hang.
+    ping_s: float | None = None
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,9 @@ class Refusal:
     type: str | None = None
     code: str | None = None
     retry_after: int | None = None
+    headers: Mapping[str, str] = field(default_factory=dict, hash=False)
+    #: The whole body, in place of the usual envelope.
+    raw: str | None = None
 
     def body(self) -> dict[str, object]:
         error = {"message": self.message, "type": self.type, "code": self.code}
@@ -65,6 +73,13 @@ class Message:
     text: str
 
 
+@dataclass
+class Delivery:
+    events: int = 0
+    #: DSH closed the connection before the end.
+    was_closed: bool = False
+
+
 @dataclass(frozen=True)
 class Request:
     """One request of the agent loop, in the same shape for both APIs."""
@@ -73,6 +88,9 @@ class Request:
     at: float
     model: str
     messages: tuple[Message, ...] = field(repr=False)
+    body_bytes: int = 0
+    #: How far the streamed answer to it got.
+    delivery: Delivery = field(default_factory=Delivery, repr=False)
 
     def said(self, role: str) -> str:
         return "\n".join(message.text for message in self.messages if message.role == role)

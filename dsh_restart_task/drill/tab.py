@@ -8,14 +8,14 @@ from typing import Any
 
 from playwright.sync_api import Browser, BrowserContext, FloatRect, Locator, expect, sync_playwright
 
-from dsh_restart_task import bundle
 from dsh_restart_task.drill.web import Chat, Web
 from dsh_restart_task.identity import ROUTE
+from dsh_restart_task.storage import bundle
 from dsh_restart_task.text import Text
 
 #: Generous, because only a failing test waits this long.
-PATIENCE_MS = 90_000
-expect.set_options(timeout=PATIENCE_MS)
+TIMEOUT_MS = 90_000
+expect.set_options(timeout=TIMEOUT_MS)
 
 #: The lightest first.
 BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
@@ -48,7 +48,7 @@ def new_context(browser: Browser, language: str = "en", **options: object) -> Br
         "reduced_motion": "reduce",
     }
     context = browser.new_context(**{**defaults, **options})
-    context.set_default_timeout(PATIENCE_MS)
+    context.set_default_timeout(TIMEOUT_MS)
     context.add_init_script(ALWAYS_ONLINE)
     return context
 

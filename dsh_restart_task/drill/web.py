@@ -18,7 +18,7 @@ from dsh_restart_task.drill.home import Home
 from dsh_restart_task.drill.transcript import Transcript
 from dsh_restart_task.drill.waiting import until
 from dsh_restart_task.identity import ENTRY_ID, ROUTE
-from dsh_restart_task.supervision import WORKER_ARGUMENTS
+from dsh_restart_task.protocol.launch import WORKER_ARGUMENTS
 
 READY_LINE = re.compile(r"(http://127\.0\.0\.1:\d+)\S*token=\S+")
 

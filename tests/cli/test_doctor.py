@@ -7,10 +7,10 @@ import venv
 
 import pytest
 
-from dsh_restart_task import bundle
 from dsh_restart_task.cli import dsh
-from dsh_restart_task.host.build_env import python_in
 from dsh_restart_task.identity import PACKAGE, PIN_FILE, PYTHON_VARIABLE
+from dsh_restart_task.storage import bundle
+from dsh_restart_task.worker.build_env import python_in
 from tests.cli.tools import files_in
 
 

@@ -6,9 +6,9 @@ import time
 import pytest
 
 from dsh_restart_task.failures import FailureClass
-from dsh_restart_task.journal import Journal
-from dsh_restart_task.logs.home import DshHome
 from dsh_restart_task.records import Outcome, Record
+from dsh_restart_task.storage.home import DshHome
+from dsh_restart_task.storage.journal import Journal
 from dsh_restart_task.text import Text
 from tests.cli.tools import files_in
 

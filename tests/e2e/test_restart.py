@@ -10,7 +10,7 @@ import pytest
 from dsh_restart_task.drill.replies import Answer, Refusal, act, bash, tool
 from dsh_restart_task.drill.waiting import until
 from dsh_restart_task.drill.web import Chat, Web
-from dsh_restart_task.logs.home import DshHome
+from dsh_restart_task.storage.home import DshHome
 from tests.e2e.checks import DONE, DROPPED, HANG, completed, other_plugin, pursue_goal, ready, requested, waiting
 
 SIGNALS = [signal.SIGKILL, signal.SIGTERM, signal.SIGINT]

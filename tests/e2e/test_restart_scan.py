@@ -11,8 +11,8 @@ from dsh_restart_task.drill.forge import copy_session
 from dsh_restart_task.drill.home import Home
 from dsh_restart_task.drill.waiting import until
 from dsh_restart_task.drill.web import Chat, Web
-from dsh_restart_task.journal import Journal
-from dsh_restart_task.logs.home import DshHome
+from dsh_restart_task.storage.home import DshHome
+from dsh_restart_task.storage.journal import Journal
 from tests.e2e.checks import DONE, DROPPED, HANG, completed, never, outcomes, ready, requested
 
 pytestmark = pytest.mark.xdist_group("restart-scan")

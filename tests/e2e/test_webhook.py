@@ -13,7 +13,7 @@ import pytest
 from dsh_restart_task.drill.replies import Refusal
 from dsh_restart_task.drill.waiting import until
 from dsh_restart_task.drill.web import Chat, Web
-from dsh_restart_task.logs.home import DshHome
+from dsh_restart_task.storage.home import DshHome
 from tests.e2e.checks import DONE, HANG, completed, requested
 
 

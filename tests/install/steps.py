@@ -8,8 +8,8 @@ from pathlib import Path
 
 from dsh_restart_task.drill.faults import FAULTS
 from dsh_restart_task.drill.waiting import until
-from dsh_restart_task.host.build_env import python_in
-from dsh_restart_task.troubles import TROUBLES
+from dsh_restart_task.protocol.messages import TROUBLES
+from dsh_restart_task.worker.build_env import python_in
 from tests.cli.tools import PATH
 
 #: DSH alone fails on this one.

@@ -13,7 +13,7 @@ from dsh_restart_task.drill.faults import DONE
 from dsh_restart_task.drill.replies import Refusal
 from dsh_restart_task.drill.waiting import until
 from dsh_restart_task.drill.web import Web
-from dsh_restart_task.host import build_env
+from dsh_restart_task.worker import build_env
 from tests.install.steps import DROPPED_STREAM, assert_recovers, built_environments, limit_path
 
 

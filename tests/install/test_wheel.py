@@ -24,7 +24,7 @@ def environment(wheel, tmp_path_factory):
 
 def test_the_wheel_holds_every_file_that_the_manifest_points_dsh_to(wheel, source):
     manifest = json.loads((source / "package.json").read_bytes())
-    named = [*manifest["exports"].values(), manifest["dsh"]["bundle"]["patch"], "bridge/*.js", "lib/*.js"]
+    named = [*manifest["exports"].values(), manifest["dsh"]["bundle"]["patch"], "bridge/**/*.js", "lib/*.js"]
     needed = {path.relative_to(source).as_posix() for name in named for path in source.glob(name.removeprefix("./"))}
 
     with zipfile.ZipFile(wheel) as archive:

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, expect
 
-from dsh_restart_task import bundle
 from dsh_restart_task.drill.home import Home
 from dsh_restart_task.drill.provider import Provider
 from dsh_restart_task.drill.replies import Answer, Refusal, Reply
 from dsh_restart_task.drill.tab import Tab, chromium, new_context
 from dsh_restart_task.drill.web import Chat, Web
+from dsh_restart_task.storage import bundle
 from dsh_restart_task.text import Text
 
 SCENES = ("waiting", "continue", "card", "history")

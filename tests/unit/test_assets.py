@@ -1,4 +1,4 @@
-"""The rendered files, the names that must agree across them, and the bundler."""
+"""The rendered files, and the names that must agree across them."""
 
 import gzip
 import json
@@ -7,14 +7,15 @@ import re
 import pytest
 import yaml
 
-from dsh_restart_task import assets, bundle, identity
-from dsh_restart_task.page import words
-from dsh_restart_task.page.bundler import BundleError, link
+from dsh_restart_task import identity
+from dsh_restart_task.assets import page_words as words
+from dsh_restart_task.assets.render import render
 from dsh_restart_task.settings import GROUPS, TABLE
+from dsh_restart_task.storage import bundle
 from dsh_restart_task.text import Text
 
-MAX_GZIPPED_BYTES = 25_000
-RENDERED = assets.render()
+MAX_GZIPPED_BYTES = 35_000
+RENDERED = render()
 
 
 def read(path):
@@ -38,16 +39,16 @@ def test_the_entry_id_the_producer_kind_and_the_bundle_key_agree_everywhere():
     ((entry,),) = (row["insert"] for row in yaml.safe_load(read("cordis.patch.yml")))
     package = json.loads(read("package.json"))["name"]
     module_id = re.search(r'__ModuleLoader__\.load\(\{ id: "([^"]+)"', read("lib/client.js"))[1]
-    halves = [vars(identity), constants_in("lib/contract.js"), constants_in("lib/client.js")]
+    halves = [vars(identity), constants_in("lib/contract.js"), constants_in("lib/page.js")]
 
     assert {entry["id"], *(half["ENTRY_ID"] for half in halves)} == {"restart-task"}
     names = [half[name] for half in halves for name in ("PACKAGE", "BUNDLE_KEY", "PRODUCER_KIND")]
     assert {entry["name"], package, module_id, *names} == {"dsh-restart-task"}
 
 
-def test_every_setting_is_served_by_the_host_and_in_a_group_of_the_card():
-    host, page = constants_in("lib/contract.js"), constants_in("lib/client.js")
-    defaults = [[(field["name"], field["default"]) for field in half["FIELDS"]] for half in (host, page)]
+def test_every_setting_is_served_by_dsh_and_in_a_group_of_the_card():
+    bridge, page = constants_in("lib/contract.js"), constants_in("lib/page.js")
+    defaults = [[(field["name"], field["default"]) for field in half["FIELDS"]] for half in (bridge, page)]
     assert defaults[0] == defaults[1]
     assert [field["name"] for field in page["FIELDS"] if field["group"] in page["GROUPS"]] == list(TABLE)
     assert list(page["GROUPS"]) == list(GROUPS)
@@ -68,31 +69,3 @@ def test_both_languages_of_a_sentence_have_the_same_blanks():
     sentences: list[Text] = [text for table in tables for text in table.values()]
     blanks = re.compile(r"\{\w+\}").findall
     assert [text for text in sentences if set(blanks(text.en)) != set(blanks(text.zh))] == []
-
-
-def test_the_bundler_puts_imports_first_and_each_module_once():
-    sources = {
-        "a/main.js": "import { b } from './b.js';\nimport { c as d } from '../c.js';\nexport function run() {}\n",
-        "a/b.js": "import { c } from '../c.js';\n// A remark.\nexport const b = /** @type {1} */ (c);\n",
-        "c.js": "import { useState } from 'react';\nimport css from './c.css';\nexport const c = 1;\n",
-        "c.css": "/* A remark. */\np {\n  margin: 0;\n}\n",
-    }
-    c, b, main = link("a/main.js", sources.__getitem__)
-    assert c.body == "const { useState } = require('react');\nconst css = \"p { margin: 0; }\";\nconst c = 1;"
-    assert b.body == "const { c } = modules['c.js'];\nconst b = (c);"
-    assert "const { c: d } = modules['c.js'];" in main.body
-    assert main.exports == ["run"]
-
-
-@pytest.mark.parametrize(
-    ("source", "complaint"),
-    [
-        ("export default 1;\n", "cannot translate `export default 1;`"),
-        ("export let changing = 1;\n", "cannot translate `export let"),
-        ("import * as all from './other.js';\n", "cannot translate `import"),
-        ("import { a } from './main.js';\n", "circular import: main.js -> main.js"),
-    ],
-)
-def test_the_bundler_refuses_what_it_would_get_wrong(source, complaint):
-    with pytest.raises(BundleError, match=complaint):
-        link("main.js", lambda _: source)

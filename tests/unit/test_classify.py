@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from dsh_restart_task.classify.evidence import READ_LIMIT, gather_evidence
+from dsh_restart_task.classify.judge import classify
+from dsh_restart_task.classify.rules import RULES, first_rule
 from dsh_restart_task.failures import Failure, FailureClass
-from dsh_restart_task.policy.classify import classify
-from dsh_restart_task.policy.evidence import READ_LIMIT, gather_evidence
-from dsh_restart_task.policy.rules import RULES, first_rule
 
 DATA = Path(__file__).parents[1] / "data"
 NOON = datetime.fromisoformat("2026-08-23T12:00:00+00:00").timestamp()

@@ -6,10 +6,10 @@ from email.utils import format_datetime
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from dsh_restart_task.classify.judge import classify
+from dsh_restart_task.classify.reset_time import LONGEST_WAIT_S
+from dsh_restart_task.classify.rules import RULES
 from dsh_restart_task.failures import Failure, FailureClass
-from dsh_restart_task.policy.classify import classify
-from dsh_restart_task.policy.reset_time import LONGEST_WAIT_S
-from dsh_restart_task.policy.rules import RULES
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 

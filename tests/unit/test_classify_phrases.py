@@ -2,8 +2,8 @@
 
 import pytest
 
+from dsh_restart_task.classify.judge import classify, classify_by_phrases
 from dsh_restart_task.failures import Failure, FailureClass
-from dsh_restart_task.policy.classify import classify, classify_by_phrases
 
 
 def failed(message, code="INVALID_REQUEST", status=400, **fields):

@@ -2,9 +2,9 @@
 
 import pytest
 
+from dsh_restart_task.classify.judge import classify
 from dsh_restart_task.events import Ending, Idle, Occasion, Session
 from dsh_restart_task.policy import retry
-from dsh_restart_task.policy.classify import classify
 from dsh_restart_task.policy.continuation import decide_continuation
 from dsh_restart_task.settings import Settings
 from tests.unit.samples import limit

@@ -10,18 +10,18 @@ from pathlib import Path
 
 import pytest
 
-from dsh_restart_task import journal as journal_module
 from dsh_restart_task.failures import FailureClass
-from dsh_restart_task.host.archivist import Archivist
-from dsh_restart_task.journal import Journal, JournalError, Memory
 from dsh_restart_task.records import Outcome, Record
+from dsh_restart_task.storage import journal as journal_module
+from dsh_restart_task.storage.journal import Journal, JournalError, Memory
 from dsh_restart_task.text import Text
+from dsh_restart_task.worker.async_journal import AsyncJournal
 
 WRITER = """
 import sys, pathlib
 from tests.unit.test_journal import Journal, record
 for at in range(15):
-    Journal(pathlib.Path(sys.argv[1]), patience_s=60).add(record(at))
+    Journal(pathlib.Path(sys.argv[1]), timeout_s=60).add(record(at))
 """
 
 
@@ -77,9 +77,9 @@ def test_a_newer_format_is_neither_read_nor_replaced(path):
         Journal(path).recent(1)
 
     async def write():
-        archivist = Archivist(path)
-        archivist.recorded(record())
-        return await archivist.recent(1)
+        journal = AsyncJournal(path)
+        journal.recorded(record())
+        return await journal.recent(1)
 
     assert (asyncio.run(write()), path.read_bytes()) == ([], before)
 
@@ -88,9 +88,9 @@ def test_while_the_file_is_locked_the_worker_goes_on_and_says_so_once(path, capl
     Journal(path).create(first_run_at=5)
 
     async def use():
-        archivist = Archivist(path)
-        archivist.recorded(record())
-        return await archivist.memory(), await archivist.totals()
+        journal = AsyncJournal(path)
+        journal.recorded(record())
+        return await journal.memory(), await journal.totals()
 
     with closing(sqlite3.connect(path)) as other_host:
         other_host.execute("BEGIN EXCLUSIVE")

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from dsh_restart_task.drill.forge import frames
 from dsh_restart_task.drill.transcript import Transcript
-from dsh_restart_task.logs.home import DshHome
-from dsh_restart_task.logs.lines import MAGIC, MAX_BATCH_BYTES, Lines, UnreadableLogError
-from dsh_restart_task.logs.summary import STREAK_LOOKBACK_BYTES, summarise
+from dsh_restart_task.storage.home import DshHome
+from dsh_restart_task.storage.log_lines import MAGIC, MAX_BATCH_BYTES, Lines, UnreadableLogError
+from dsh_restart_task.storage.log_summary import STREAK_LOOKBACK_BYTES, summarise
 
 #: Written by DSH 0.2.1-rc.2: a turn that fails, its continuation, and a turn that was stopped.
 REAL = Path(__file__).parents[1] / "data" / "session.v4.jsonl.zstd"

@@ -9,15 +9,15 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
 
+from dsh_restart_task.classify.judge import classify
 from dsh_restart_task.decisions import Continue, GoOn, Retry
 from dsh_restart_task.events import Ending, Idle, Mode, Occasion, RequestError, Session, ShortReply, TurnTally
 from dsh_restart_task.failures import FailureClass
-from dsh_restart_task.host.plugins import Plugins
-from dsh_restart_task.policy.classify import classify
 from dsh_restart_task.settings import Settings
+from dsh_restart_task.worker.hooks import Hooks
 from tests.unit.samples import BAD_KEY, GLITCH, OUTAGE, THROTTLE, limit
 
-PLUGINS = Plugins()
+PLUGINS = Hooks()
 FAILURES = st.sampled_from([OUTAGE, THROTTLE, GLITCH, BAD_KEY, limit(1), limit(30), limit(90), limit(30_000)])
 CHANGES = st.one_of(
     *(

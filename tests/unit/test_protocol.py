@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from dsh_restart_task.events import RequestError, Session
 from dsh_restart_task.identity import PROTOCOL
-from dsh_restart_task.wire import decode, encode
+from dsh_restart_task.protocol.wire import decode, encode
 from tests.unit.samples import OUTAGE, limit
 
 ERROR = encode(RequestError(session=Session(id="s"), route="r", failure=OUTAGE))
@@ -42,7 +42,7 @@ def spoiled(value):
 
 class Worker:
     def __init__(self, home):
-        command = [sys.executable, "-m", "dsh_restart_task.host"]
+        command = [sys.executable, "-m", "dsh_restart_task.worker"]
         self.process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         )

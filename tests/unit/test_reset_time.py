@@ -5,8 +5,8 @@ from datetime import datetime
 
 import pytest
 
-from dsh_restart_task.policy.evidence import plain
-from dsh_restart_task.policy.reset_time import stated_wait
+from dsh_restart_task.classify.evidence import plain
+from dsh_restart_task.classify.reset_time import stated_wait
 
 #: A Sunday; 20:00 in Beijing, and 1787486400 since the epoch.
 NOON = datetime.fromisoformat("2026-08-23T12:00:00+00:00").timestamp()

@@ -3,10 +3,10 @@
 import pytest
 
 from dsh_restart_task.events import Ending, Idle, Occasion, Session
-from dsh_restart_task.host.plugins import Plugins
 from dsh_restart_task.policy import restart
 from dsh_restart_task.policy.restart import Leftover, resume_order, why_stale
 from dsh_restart_task.settings import Settings
+from dsh_restart_task.worker.hooks import Hooks
 
 NOW = 100_000
 
@@ -45,7 +45,7 @@ def test_work_stays_wanted_when_dsh_was_back_in_time_but_died_before_getting_to_
 )
 def test_the_settings_choose_what_is_resumed(settings, action):
     idle = Idle(session=Session(id="mine"), occasion=Occasion.BOOT, ending=Ending(turn=1, at=0, kind="interrupted"))
-    assert Plugins().decide_idle(idle, None, settings).action == action
+    assert Hooks().decide_idle(idle, None, settings).action == action
 
 
 def test_the_newest_go_first_and_large_logs_last():

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
+from dsh_restart_task.classify.judge import classify
 from dsh_restart_task.decisions import HandOver, Retry
 from dsh_restart_task.events import Mode, RequestError, Session, Trigger
 from dsh_restart_task.failures import Failure
-from dsh_restart_task.policy.classify import classify
 from dsh_restart_task.policy.retry import decide_retry
 from dsh_restart_task.settings import Settings
 from tests.unit.samples import BAD_KEY, GLITCH, OUTAGE, THROTTLE, limit

@@ -7,11 +7,11 @@ from collections import Counter
 
 import pytest
 
+from dsh_restart_task.classify.judge import classify
 from dsh_restart_task.decisions import Retry
 from dsh_restart_task.events import RequestError, Session
-from dsh_restart_task.policy.classify import classify
 from dsh_restart_task.policy.retry import decide_retry
-from dsh_restart_task.policy.waiting_room import Waiter, WaitingRoom
+from dsh_restart_task.policy.wait_schedule import Waiter, WaitSchedule
 from dsh_restart_task.settings import Settings
 from tests.unit.samples import OUTAGE, THROTTLE, limit
 
@@ -20,7 +20,7 @@ LATENCY_S = 0.05
 
 def simulate(starts, provider, until=2000):
     """`starts` maps sessions to their first request. Returns every request as (time, session, failed)."""
-    room, dice, requests = WaitingRoom(), random.Random(1), []
+    room, dice, requests = WaitSchedule(), random.Random(1), []
     arriving, tallies, waiting = dict(starts), {}, {}
     now = 0
     while (now := max(now, min(room.next_release(), *arriving.values(), math.inf))) < until:

@@ -7,9 +7,9 @@ import pytest
 
 from dsh_restart_task.decisions import Pause
 from dsh_restart_task.events import Mode
-from dsh_restart_task.host import clock
-from dsh_restart_task.host.waits import Ticket, Waits
 from dsh_restart_task.text import Text
+from dsh_restart_task.worker import clock
+from dsh_restart_task.worker.waits import Ticket, Waits
 
 TWO_HOURS = Ticket(
     session_id="s", mode=Mode.INTERACTIVE, route="r", since=0, pause=Pause(delay_s=7200), reason=Text("", "")
@@ -56,6 +56,6 @@ def test_setting_the_date_moves_the_time_shown_but_not_the_wait(monkeypatch):
         await steady.is_read_again()
         assert [wait.until for wait in waits.live()] == [4e9 + 7200]
         waits.call_off()
-        return await waiting, waits.live(), waits.room.next_release()
+        return await waiting, waits.live(), waits.schedule.next_release()
 
     assert asyncio.run(scenario()) == (False, [], float("inf"))

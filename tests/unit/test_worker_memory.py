@@ -6,18 +6,18 @@ import json
 import sys
 from dataclasses import replace
 
-from dsh_restart_task.host.peer import Peer
-from dsh_restart_task.host.worker import Worker
 from dsh_restart_task.identity import PROTOCOL
-from dsh_restart_task.wire import encode
+from dsh_restart_task.protocol.wire import encode
+from dsh_restart_task.worker.rpc import Rpc
+from dsh_restart_task.worker.server import Server
 from tests.unit.samples import OUTAGE
 
 
 class Bridge:
     def __init__(self, home):
-        self.peer = Peer(incoming=None, outgoing=self)
+        self.peer = Rpc(incoming=None, outgoing=self)
         self.replies = asyncio.Queue()
-        Worker(self.peer).hello(PROTOCOL, str(home), {})
+        Server(self.peer).hello(PROTOCOL, str(home), {})
 
     def write(self, line):
         self.replies.put_nowait(json.loads(line))

@@ -1,0 +1,2 @@
+/** @type {(door: Door, parts: Parts) => void} */
+export function installRescue() {}

@@ -1,0 +1,1 @@
+"""Renders the files that DSH and its page load from the Python tables."""

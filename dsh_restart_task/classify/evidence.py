@@ -1,0 +1,91 @@
+"""What a failure can be trusted to say, in one form for both of DSH's adapters."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from dsh_restart_task.classify.patterns import Pattern
+from dsh_restart_task.failures import Failure
+
+#: No more of a message is read, which bounds the work on hostile text. Providers lead with the cause.
+READ_LIMIT = 4096
+
+_ESCAPE = Pattern(r'\\{1,8}(?:u([0-9a-fA-F]{4})|[nrt]|(["/]))')
+_HTML_PAGE = Pattern(r"(?i)<(?:!doctype html|html)\b")
+_MARKUP = Pattern(r"(?is)<(script|style)\b.*?(?:</\1>|$)", r"<[^<>]*>")
+_WORD_JOINT = Pattern(r"[_-]", r"(?<=[a-z])(?=[A-Z][a-z])")
+
+#: What follows any of these is an echo of the model's output or of the conversation.
+_ECHO_BEGINS = Pattern(
+    r"(?i)\b(?:tool|function)[ _.-]?(?:calls?|use|inputs?|arg(?:ument)?s?)\b[^:{\"'`]{0,80}[:{\"'`]",
+    r"\b(?:tool|function|arguments)\b[^{}\"]{0,80}\{",
+    r"\b(?:arguments|args|partial_json|failed_generation|flagged_input|input_value)[\"']? ?[:=]",
+    r"[\"'](?:input|content|text|prompt|cmd|command)[\"'] ?:",
+    r"\b(?:model|assistant|generated|partial|raw) (?:output|text|response|wrote|said) ?[:=]",
+    r"\b(?:could not|failed to|unable to|cannot) parse (?:\w+ ){0,3}(?:event|chunk|json)\b",
+    r"\b(?:invalid|malformed) json\b|\bunexpected token\b|\b(?:data|raw)=",
+    r"(?:工具|函数)(?:调用|参数|输入)[^:{]{0,30}[:{]|模型输出 ?:",
+)
+_QUOTATION_BEGINS = Pattern(r"[{\[\"'`]")
+
+_LEADING_STATUS = Pattern(r"(?i)^(?:[a-z ]{0,30}(?:error|http|status|code)[ :(]{1,3})?([45]\d\d)(?=[ :)]|$)")
+_STATUS_FIELD = Pattern(r'(?i)(?:"(?:code|status)"|\bstatus[ _]?code"?|\bhttp)[ :=]{1,3}"?([45]\d\d)\b')
+
+#: pi-ai picks among these by searching the text, so a "401" in a token count makes it `AUTH`.
+_GUESSED_CODES = frozenset({"AUTH", "RATE_LIMIT", "INVALID_REQUEST", "SERVER", "TIMEOUT", "TRANSPORT"})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evidence:
+    #: DSH's code, or empty when it is only a guess made from the text.
+    code: str
+    #: The HTTP status of a refusal, whether the adapter reported it or wrote it into the text.
+    status: int | None
+    #: The provider's own text, in lower case, without anything that it echoes.
+    text: str
+    #: The same with identifiers split, so that `RateLimit` and `rate_limit` both read "rate limit".
+    words: str
+
+
+def gather_evidence(failure: Failure) -> Evidence:
+    message = _readable(failure.message[:READ_LIMIT])
+    echo = _ECHO_BEGINS.regex.search(message)
+    if failure.code == "MALFORMED_RESPONSE":
+        echo = _QUOTATION_BEGINS.regex.search(message) or echo
+    text = message[: echo.end()] if echo else message
+
+    code, status = failure.code, failure.status
+    if status is None:
+        status = _status_in(text)
+        if (status and code in _GUESSED_CODES) or (echo and code in {*_GUESSED_CODES, "QUOTA"}):
+            code = ""
+    return Evidence(
+        code=code,
+        status=status if status and status >= 300 else None,
+        text=text.casefold(),
+        words=_WORD_JOINT.regex.sub(" ", text).casefold(),
+    )
+
+
+def plain(text: str) -> str:
+    """Give full-width digits and punctuation their ASCII forms, and words single spaces."""
+    return " ".join(unicodedata.normalize("NFKC", text).split())
+
+
+def _readable(message: str) -> str:
+    """Undo the JSON escapes and the HTML in which pi-ai passes a response's body on."""
+    message = _ESCAPE.regex.sub(_unescape, message)
+    if _HTML_PAGE.found_in(message):
+        message = _MARKUP.regex.sub(" ", message)
+    # Normalising can lengthen a text many times over.
+    return plain(message)[:READ_LIMIT]
+
+
+def _unescape(escape: re.Match[str]) -> str:
+    code_point, punctuation = escape.groups()
+    return chr(int(code_point, 16)) if code_point else punctuation or " "
+
+
+def _status_in(text: str) -> int | None:
+    found = _LEADING_STATUS.regex.match(text) or _STATUS_FIELD.regex.search(text)
+    return int(found[1]) if found else None

@@ -1,0 +1,210 @@
+"""The table of failure rules. The first rule that matches decides, so the specific precede the general.
+
+To add a rule, add a row to `RULES`. To teach a rule another wording, extend its phrasing in `wording`.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from dsh_restart_task.classify import wording
+from dsh_restart_task.classify.evidence import Evidence
+from dsh_restart_task.classify.patterns import Phrasing
+from dsh_restart_task.failures import NO_ANSWER, NO_ANSWER_CODE, FailureClass
+from dsh_restart_task.text import Text
+
+
+@dataclass(frozen=True)
+class Sign:
+    """A test of the evidence. Signs combine with `|`, `&` and `~`."""
+
+    holds: Callable[[Evidence], bool]
+
+    def __or__(self, other: "Sign") -> "Sign":
+        return Sign(lambda evidence: self.holds(evidence) or other.holds(evidence))
+
+    def __and__(self, other: "Sign") -> "Sign":
+        return Sign(lambda evidence: self.holds(evidence) and other.holds(evidence))
+
+    def __invert__(self) -> "Sign":
+        return Sign(lambda evidence: not self.holds(evidence))
+
+
+def code(*codes: str) -> Sign:
+    return Sign(lambda evidence: evidence.code in codes)
+
+
+def code_starts(*prefixes: str) -> Sign:
+    return Sign(lambda evidence: evidence.code.startswith(prefixes))
+
+
+def status(*statuses: int | None) -> Sign:
+    return Sign(lambda evidence: evidence.status in statuses)
+
+
+def says(phrasing: Phrasing) -> Sign:
+    return Sign(lambda evidence: phrasing.found_in(evidence.words))
+
+
+@dataclass(frozen=True)
+class Rule:
+    name: str
+    failure_class: FailureClass
+    when: Sign
+    reason: Text
+    advice: Text
+    #: A stated wait of at least this many seconds makes the failure a limit.
+    limit_from_s: float = 0
+    backs_off: bool = False
+
+
+NEVER = math.inf
+OUTAGE, GLITCH, PERMANENT = FailureClass.OUTAGE, FailureClass.GLITCH, FailureClass.PERMANENT
+
+NO_STATUS = status(None)
+REFUSED = status(*range(300, 500))
+SERVER_ERROR = status(*range(500, 600))
+ASKS_FOR_MONEY = code("QUOTA", "ACCOUNT_QUOTA") | says(wording.TOP_UP)
+
+_WAIT = Text("Wait a while, or switch to another model.", "请稍等片刻，或换用其他模型。")
+_TRY_AGAIN = Text("Try again. If it keeps happening, switch model.", "请重试；若反复出现，请换用其他模型。")
+_CHECK_KEY = Text("Check the API key, or sign in again.", "请检查 API 密钥，或重新登录。")
+_CHECK_REQUEST = Text(
+    "Check the model's settings and attachments, or start a new session.",
+    "请检查模型设置和附件，或新建会话。",
+)
+_SLOW_DOWN = Text("Run fewer sessions at once, or switch model.", "请减少同时运行的会话，或换用其他模型。")
+
+# fmt: off
+RULES = (
+    # The codes for what DSH, or tier 2, found out by itself.
+    Rule("context overflow", FailureClass.DSH, code("CONTEXT_WINDOW_EXCEEDED"),
+         Text("The conversation no longer fits the model's context.", "对话已超出模型的上下文长度。"),
+         Text("Run /compact, or start a new session.", "请运行 /compact 压缩对话，或新建会话。"),
+         limit_from_s=NEVER),
+    Rule("image offload", FailureClass.DSH, code("IMAGE_OFFLOAD_REQUIRED"),
+         Text("The request holds too many images.", "请求中的图片过多。"),
+         Text("Send fewer images, or start a new session.", "请减少图片，或新建会话。"),
+         limit_from_s=NEVER),
+    Rule("no answer", PERMANENT, code(NO_ANSWER_CODE), NO_ANSWER, _TRY_AGAIN,
+         limit_from_s=NEVER),
+    Rule("no credential", PERMANENT,
+         code("MISSING_CREDENTIAL", "INVALID_CREDENTIAL", "NO_CREDENTIAL_STORE", "UNSTORABLE_PROVIDER_ID",
+              "ACCOUNT_SIGN_IN_REQUIRED", "ACCOUNT_TOKEN_INVALID"),
+         Text("DSH has no usable key or sign-in for this provider.",
+              "DSH 没有该服务商的有效密钥或登录状态。"),
+         _CHECK_KEY, limit_from_s=NEVER),
+    Rule("configuration", PERMANENT,
+         code("MODEL_UNSUPPORTED", "CLIENT_UPGRADE_REQUIRED", "REQUEST_EXTENSION", "REGISTRATION_DISPOSED")
+         | (code_starts("INVALID_", "UNSUPPORTED_", "DUPLICATE_", "DISCOVERY_", "NO_")
+            & ~code("INVALID_REQUEST", "INVALID_RESPONSE")),
+         Text("DSH cannot make this request as it is set up.", "DSH 在当前配置下无法发出此请求。"),
+         Text("Check the model's settings, or update DSH.", "请检查模型设置，或升级 DSH。"),
+         limit_from_s=NEVER),
+
+    # What the provider says outranks the status that it says it under.
+    Rule("moderation", PERMANENT, says(wording.MODERATION),
+         Text("The provider's content filter refused the conversation.", "对话未通过服务商的内容审核。"),
+         Text("Start a new session without that content, or switch model.",
+              "请新建会话并避开相关内容，或换用其他模型。"),
+         limit_from_s=NEVER),
+    Rule("malformed reply", GLITCH,
+         code("MALFORMED_RESPONSE", "INVALID_RESPONSE", "EMPTY_RESPONSE")
+         | (~REFUSED & says(wording.MALFORMED_REPLY)) | says(wording.BAD_GENERATION),
+         Text("The model's reply was empty or malformed.", "模型的回复为空或格式有误。"), _TRY_AGAIN),
+    Rule("relay's own key", GLITCH, SERVER_ERROR & says(wording.BAD_KEY) & says(wording.UPSTREAM),
+         Text("The gateway's upstream rejected the gateway's key.", "网关的密钥被其上游拒绝。"),
+         _TRY_AGAIN, limit_from_s=NEVER),
+    Rule("bad key", PERMANENT, says(wording.BAD_KEY),
+         Text("The provider rejected the API key.", "服务商拒绝了 API 密钥。"),
+         _CHECK_KEY, limit_from_s=NEVER),
+    Rule("conflict", GLITCH, status(409),
+         Text("The request collided with another at the provider.", "请求在服务商处与其他请求冲突。"),
+         _TRY_AGAIN),
+    Rule("credit reserved", OUTAGE, says(wording.CREDIT_RESERVED),
+         Text("Requests that are still running hold the account's allowance.",
+              "账户额度正被进行中的请求占用。"),
+         _SLOW_DOWN, backs_off=True),
+    # A balance does not refill in seconds: so short a wait is just what a gateway puts on every 429.
+    Rule("no balance", PERMANENT, says(wording.NO_BALANCE),
+         Text("The account has run out of credit.", "账户余额不足。"),
+         Text("Top up the account, or switch provider.", "请充值，或换用其他服务商。"), limit_from_s=60),
+    Rule("account blocked", PERMANENT, says(wording.ACCOUNT_BLOCKED) & ~says(wording.THROTTLE),
+         Text("The provider does not serve this account or region.", "服务商不向此账户或地区提供服务。"),
+         Text("Check the account with the provider.", "请到服务商处查看账户状态。"), limit_from_s=60),
+    Rule("no channel", OUTAGE, says(wording.NO_CHANNEL) & ~status(404),
+         Text("The gateway has no channel for this model at present.", "网关目前没有该模型的可用渠道。"),
+         Text("If this lasts, check the model's name and the key's group.",
+              "若持续出现，请检查模型名称和令牌分组。")),
+    Rule("unknown model", PERMANENT, code("UNKNOWN_MODEL") | says(wording.UNKNOWN_MODEL),
+         Text("The provider does not offer this model to this account.", "该模型不存在，或此账户无权使用。"),
+         Text("Check the model's name, or choose another.", "请检查模型名称，或换用其他模型。"),
+         limit_from_s=NEVER),
+    Rule("too large", PERMANENT, status(413) | (~SERVER_ERROR & says(wording.TOO_LARGE)),
+         Text("The request is larger than the provider accepts.", "请求超出了服务商允许的大小。"),
+         Text("Run /compact, or remove large attachments.", "请运行 /compact 压缩对话，或移除较大的附件。"),
+         limit_from_s=NEVER),
+    Rule("bad parameter", PERMANENT, status(400, 422) & says(wording.BAD_PARAMETER),
+         Text("The provider rejected a part of the request.", "服务商不接受请求中的某项参数。"),
+         _CHECK_REQUEST, limit_from_s=NEVER),
+    Rule("short window", OUTAGE, says(wording.SHORT_WINDOW) & ~says(wording.LONG_WINDOW),
+         Text("The account is over its limit per minute, or on parallel requests.",
+              "已达到账户的每分钟用量或并发上限。"),
+         _SLOW_DOWN, backs_off=True),
+    Rule("spent quota", PERMANENT, says(wording.SPENT_QUOTA) | says(wording.LONG_WINDOW),
+         Text("The account has reached its usage limit.", "账户已达到用量上限。"),
+         Text("Wait for the limit to reset, raise it, or switch model.",
+              "请等待额度重置、提升额度，或换用其他模型。")),
+    Rule("throttle", OUTAGE,
+         says(wording.THROTTLE) | ((status(429) | code("RATE_LIMIT")) & ~ASKS_FOR_MONEY),
+         Text("The provider is limiting the rate of requests.", "请求被服务商限流。"),
+         _SLOW_DOWN, backs_off=True),
+    Rule("overload", OUTAGE, says(wording.OVERLOAD) & ~(status(400) & says(wording.UPSTREAM)),
+         Text("The provider is overloaded or unavailable.", "服务商繁忙或暂时不可用。"), _WAIT),
+
+    # The text names no cause, which leaves the status and the code.
+    Rule("payment required", PERMANENT, status(402) | ASKS_FOR_MONEY,
+         Text("The account's credit or quota is spent.", "账户的余额或额度已用完。"),
+         Text("Check the account's plan and balance.", "请检查账户的套餐和余额。")),
+    Rule("unauthorised", PERMANENT, status(401),
+         Text("The provider did not accept the credentials.", "未通过服务商的身份验证。"),
+         _CHECK_KEY, limit_from_s=NEVER),
+    Rule("upstream fault", GLITCH,
+         REFUSED & ~status(408, 425, 499)
+         & (says(wording.UPSTREAM) | says(wording.SERVER_FAULT) | says(wording.UNREACHABLE)
+            | says(wording.TIMEOUT) | says(wording.CUT_STREAM) | says(wording.TRY_LATER)),
+         Text("The gateway refused the request but blames a fault behind it.",
+              "网关拒绝了请求，但称故障出在上游。"), _TRY_AGAIN),
+    Rule("conflicting signals", GLITCH,
+         SERVER_ERROR & (code("INVALID_REQUEST", "AUTH") | says(wording.INVALID_REQUEST)),
+         Text("The provider's status and its message disagree.", "服务商返回的状态码与错误信息相互矛盾。"),
+         _TRY_AGAIN),
+    Rule("cut stream", GLITCH, code("STREAM_CLOSED", "ABORTED") | (NO_STATUS & says(wording.CUT_STREAM)),
+         Text("The reply ended before it was complete.", "回复尚未完成就中断了。"),
+         Text("Try again. If it keeps happening, check the base URL and any proxy.",
+              "请重试；若反复出现，请检查接口地址和代理。")),
+    Rule("timeout", OUTAGE, code("TIMEOUT") | status(408, 504, 524) | (~REFUSED & says(wording.TIMEOUT)),
+         Text("The provider did not answer in time.", "服务商响应超时。"), _WAIT, backs_off=True),
+    Rule("unreachable", OUTAGE, code("TRANSPORT") | (NO_STATUS & says(wording.UNREACHABLE)),
+         Text("The connection to the provider failed.", "与服务商的连接失败。"),
+         Text("Check the network, any proxy and the base URL.", "请检查网络、代理和接口地址。")),
+    Rule("forbidden", PERMANENT, status(403) | code("AUTH"),
+         Text("The provider denied access.", "服务商拒绝了访问。"),
+         Text("Check the API key and what it may use.", "请检查 API 密钥及其权限。")),
+    Rule("server error", OUTAGE,
+         SERVER_ERROR | status(425, 499) | code("SERVER")
+         | (NO_STATUS & (says(wording.SERVER_FAULT) | says(wording.TRY_LATER))),
+         Text("The provider's server failed.", "服务商的服务器出错。"), _WAIT),
+    Rule("not found", PERMANENT, status(404, 405, 410),
+         Text("The provider has no such model or address.", "服务商处没有该模型或接口。"),
+         Text("Check the base URL and the model's name.", "请检查接口地址和模型名称。"), limit_from_s=NEVER),
+    Rule("invalid request", PERMANENT, REFUSED | (code("INVALID_REQUEST") & ~says(wording.UPSTREAM)),
+         Text("The provider rejected the request as invalid.", "服务商认为请求无效。"), _CHECK_REQUEST),
+    Rule("unrecognised", GLITCH, Sign(lambda _evidence: True),
+         Text("The request failed for an unknown reason.", "请求失败，原因不明。"), _TRY_AGAIN),
+)
+# fmt: on
+
+
+def first_rule(evidence: Evidence) -> Rule:
+    return next(rule for rule in RULES if rule.when.holds(evidence))

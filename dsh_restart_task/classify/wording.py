@@ -1,0 +1,201 @@
+"""How providers and gateways word each kind of failure, in English and Chinese.
+
+The patterns are searched in `Evidence.words`: lower case, ASCII punctuation, and identifiers split into
+words. They overlap on purpose; the order of the table in `rules` settles which one counts.
+"""
+
+from dsh_restart_task.classify.patterns import Phrasing
+
+#: A few more words of the same clause.
+_GAP = r'[^.,;"]{0,40}?'
+_ZH_GAP = r'[^。,;"]{0,12}?'
+
+_MONEY = r"(?:balance|credits?|funds?|money|wallet|points)"
+_ALLOWANCE = r"(?:quotas?|allowance|budget|free allocation|usage|trial|free tier|resource pack(?:age)?)(?! rate)"
+_SPENT = r"(?:exceed|exhaust|deplet|used up|reached|ran out|run out|spent|consumed|not enough|insufficient)"
+_KEY = r"(?:api ?key|(?:access|auth|bearer|oauth|api|session) token|credentials?|subscription key)"
+_MIDDLEMAN = r"(?:backend|origin|channel|gateway|relay|(?:model|the) provider|remote server|model service)"
+_ZH_KEY = r"(?:令牌|密钥|秘钥|凭证|api ?key)"
+_ZH_SPENT = r"(?:不足|不够|[用耗]尽|用完|用光|已满|超[出过限额]|达到|已达|上限)"
+_ZH_BROKEN = r"(?:错误|异常|失败|故障|出错|超时|不可用|无响应)"
+
+MODERATION = Phrasing(
+    r"content (?:exists risk|filter|polic|management polic|moderation|safety|security|violat|risk)"
+    r"(?!\w* (?:service|system|check) (?:is )?(?:temporarily )?(?:unavailable|timed out|timeout|error))",
+    r"(?:inappropriate|sensitive|unsafe|prohibited|harmful|risky) (?:\w+ )?(?:content|word|information)",
+    r"data inspection failed|responsible ai|high risk|(?:input|output) (?:new )?sensitive",
+    r"flagged (?:as|by|for)|was flagged",
+    rf"violat{_GAP}(?:(?:our|usage|use|content|safety) polic|guideline|terms)|(?<!limit )policy violation",
+    rf"(?:blocked|rejected|refused|filtered|stopped){_GAP}(?:safety|moderation|guardrail|usage polic)",
+    r"moderation (?:block|fail|reject)|(?:fail\w*|not pass) (?:the )?(?:content|moderation|safety)",
+    r"(?:stop|finish|block) reason\W{1,4}(?:refusal|sensitive|safety|recitation)|refused to complete",
+    r"敏感|违规|违禁|不合规|不安全|不当内容|不适[当宜]|内容(?:安全|审核|审查|风险|过滤)(?!服务)|审核(?:未|不)通过",
+    rf"未通过{_ZH_GAP}审核|违反{_ZH_GAP}(?:政策|规定|法规|规范|条款)|安全(?:策略|审核)",
+)
+
+BAD_KEY = Phrasing(
+    rf"(?:invalid|incorrect|wrong|missing|expired|revoked|bad|\bno(?! available)) (?:\w+ )?{_KEY}",
+    rf"{_KEY}{_GAP}(?:invalid|not valid|incorrect|expired|revoked|disabled|not found|missing|leaked)",
+    rf"{_KEY} does not exist",
+    r"invalid (?:token\b(?! count| limit)|auth)|token (?:has |is )?(?:expired|invalid|been revoked)",
+    r"authentication fail|failed (?:auth|login)|unauthenticated|login fail",
+    rf"(?:无效|错误|未提供|缺少)的? ?{_ZH_KEY}|(?:认证|鉴权|身份验证|令牌验证)失败",
+    rf"{_ZH_KEY} ?(?:已被?|状态)?(?:无效|错误|不正确|过期|失效|禁用|不存在|不可用|非法)",
+)
+
+ACCOUNT_BLOCKED = Phrasing(
+    r"(?:account|organi[sz]ation|user|project) (?:\S+ )?(?:has been|is|was) (?:permanently )?"
+    r"(?:suspended|deactivated|disabled|banned|terminated|locked)",
+    r"account (?:deactivated|suspended|disabled|banned)|unsupported (?:country|region)",
+    rf"(?:country|region|territory|location){_GAP}not supported|not available in your (?:country|region)",
+    r"(?:账[户号]|用户)已?被?(?:封禁|禁用|冻结|锁定|停用|注销)|实名认证|地区(?:不支持|不可用)",
+)
+
+UNKNOWN_MODEL = Phrasing(
+    r'model\b[^,;"]{0,80}?(?:not found|not exists?|n\'t exist|decommissioned|deprecated|retired|not open)',
+    r"(?:unknown|invalid|unsupported|no such|not a valid) model\b(?! (?:response|output))",
+    r"model (?:\S+ ){0,5}(?:is not supported|no longer)|not activated the model|no endpoints found",
+    r"deployment (?:for this resource does )?not (?:found|exist)|not have access to (?:the |this )?model",
+    r"模型[^。,;]{0,40}?(?:不存在|未找到|已下线|已下架|未开通|未配置)|(?:不支持|未知|无效)的?模型",
+    rf"(?:无权|找不到|未开通){_ZH_GAP}模型",
+)
+
+#: Credit that running requests hold comes back when they end.
+CREDIT_RESERVED = Phrasing(
+    r"in ?flight|in progress (?:request|generation)",
+    r"(?:reserved|held|on hold|frozen|locked) (?:by|for) (?:\w+ ){1,2}requests",
+    r"(?:pending|ongoing|running|active|outstanding) requests",
+    rf"(?:进行中|在途|未完成)的?请求|被{_ZH_GAP}请求(?:占用|冻结)",
+)
+
+NO_BALANCE = Phrasing(
+    rf"(?:insufficient|not enough|out of|\bno|\blow|negative|zero|used all) (?:\w+ )?{_MONEY}\b",
+    rf"\b{_MONEY}\b{_GAP}(?:{_SPENT}|too low|is low|empty|negative|zero)",
+    rf"(?:not have (?:enough|any)|(?:requires?|needs?) more) {_MONEY}|balance(?: is|:) \W?0(?![.\d]*[1-9])",
+    r"arrear|overdue|unpaid|past due|good standing|can only afford|outstanding (?:balance|invoice)",
+    r"billing (?:is )?(?:not (?:active|enabled)|disabled)|payment (?:failed|method (?:is )?required)",
+    rf"(?:subscription|plan|package|trial)\b{_GAP}(?:expired|has ended|inactive|lapsed)",
+    rf"(?:余额|积分|点数|余量){_ZH_GAP}(?:不足|不够|[用耗]尽|用完|为 ?[0零负])",
+    r"欠费|停机(?!维护)|(?:无|没有)(?:可用)?(?:余额|资源包)|预扣费",
+    rf"(?:套餐|订阅|资源包|会员){_ZH_GAP}(?:到期|过期|失效)",
+)
+
+#: Throttles advertise a top-up too, so this counts only where nothing else names the cause.
+TOP_UP = Phrasing(
+    r"top ?up|recharge|(?:add|buy|purchase) (?:more )?(?:funds|credits)|billing details",
+    r"充值|续费|续订",
+)
+
+#: One request is bigger than a whole window allows, so no wait makes room for it.
+TOO_LARGE = Phrasing(
+    r"(?:request|payload|entity|body) (?:is )?too large|(?:prompt|input) (?:is )?too long",
+    r"请求体?过大|(?:输入|prompt ?|上下文)(?:过长|超长)",
+)
+
+#: Signs of a window of seconds or minutes, even where the provider calls it a quota.
+SHORT_WINDOW = Phrasing(
+    r"(?:\b(?:per|each|every)|/) ?(?:\d+ )?(?:min(?:ute)?|sec(?:ond)?)s?\b",
+    r"\b(?:[io]?tpm|rpm|qps|qpm|rps|tps)\b",
+    r"concurren|simultaneous|(?:parallel|active|open) (?:request|connection|session|stream|task|job)s",
+    r"#(?:token|rate) limit|rate quota|burst|(?<!free )allocated quota",
+    r"at (?:the same time|once)|requests (?:in|within) \w+ (?:min|sec)|requests per base model",
+    r"并发|同时(?:请求|进行|处理|在线|运行|发起)|每 ?\d* ?(?:分钟|秒)|分钟内|(?:速率|频率)(?:限额|配额)",
+)
+
+#: A long window is what ran out, whatever other limits the message lists.
+LONG_WINDOW = Phrasing(
+    rf"(?:daily|weekly|monthly) (?:\w+ ){{1,4}}{_SPENT}",
+    rf"{_SPENT}\w* (?:your |the )?(?:daily|weekly|monthly)",
+    r"(?:hour|week|month) allocated quota",
+    rf"[今当本][日天周月]{_ZH_GAP}{_ZH_SPENT}",
+)
+
+SPENT_QUOTA = Phrasing(
+    rf"\b{_ALLOWANCE}\b{_GAP}{_SPENT}",
+    r"(?<!rate limit )(?:exceed|exhaust|used up|used all|reach|\bhit|out of|insufficient|\bno\b)"
+    rf"{_GAP}\b{_ALLOWANCE}\b",
+    r"(?:daily|weekly|monthly|hourly|\d ?(?:hour|day|h)\b|spend(?:ing)?|billing|plan|usage|credit|key)"
+    r"\W? (?:\S+ ){0,2}(?<!rate )(?:limit|cap)\b",
+    r"per (?:day|week|month)|\b[rt]pd\b|hit your limit|out of tokens|billing (?:cycle|period)",
+    r"set limit exceeded|inference limit|extra usage is required",
+    rf"(?:额度|配额|限额|用量|套餐|资源包){_ZH_GAP}{_ZH_SPENT}|(?:超[出过]|达到|已达){_ZH_GAP}(?:额度|配额|限额)",
+    rf"(?:[今当本每][日天周月]|小时){_ZH_GAP}{_ZH_SPENT}|使用上限|消费上限|次数已?(?:用完|用尽|不足)",
+)
+
+THROTTLE = Phrasing(
+    r"rate ?limit|too many (?:\w+ )?(?:requests|connections|calls|attempts)|throttl|slow down|request rate",
+    r"too (?:frequent|fast|quickly|rapidly|often)",
+    r"(?:requests?|frequency) limit|high frequency|cool(?:ing)? ?down",
+    r"resource (?:has been )?exhausted|error code: 1015|request volume",
+    r"temporarily (?:blocked|limited|restricted)",
+    r"限流|限速|频繁|频率|频次|速率|过快|太快|请求(?:量|数|次数)?(?:过多|太多|超限|限制)|冷却",
+    r"过于密集|(?:请求|调用)(?:速度|次数超[过出])|(?:临时|暂时)被?限制",
+)
+
+#: A relay has nobody to forward the request to.
+NO_CHANNEL = Phrasing(
+    r"no (?:available|healthy|usable) (?:\w+ )?(?:channel|upstream|account|provider|deployment|key|backend)",
+    r"no (?:channel|deployment|account|instance|provider)s? (?:is |are )?available",
+    rf"\ball (?:\w+ )?(?:channel|account|provider|upstream|key)s\b"
+    rf"{_GAP}(?:exhaust|fail|unavailable|busy|cool)",
+    r"(?:无|没有)可用的?(?:渠道|账[号户]|上游|节点)|可用渠道不存在",
+)
+
+OVERLOAD = Phrasing(
+    r"overload|(?:at|over|no|insufficient) capacity|capacity (?:exceeded|limit)|saturated|\bbusy\b",
+    r"(?:high|heavy) (?:demand|load|traffic)|(?:temporarily|currently|service(?: is)?) unavailable",
+    r"maintenance|(?:is|still|currently) loading|warming up|insufficient system resource|queue is full",
+    r"繁忙|过载|饱和|拥挤|拥堵|负载(?:过|较)高|(?:访问量|流量)过大|暂时?不可用|维护|算力不足|资源(?:不足|紧张)",
+)
+
+UPSTREAM = Phrasing(
+    r"upstream|provider (?:returned|error)|error from provider|bad response status|do request failed",
+    rf"\b{_MIDDLEMAN}\b{_GAP}(?:error|fail|unavailable|unreachable)|(?:fail|unable){_GAP}\b{_MIDDLEMAN}\b",
+    r"bad gateway|openai error|(?:returned|responded with|status(?: code)?|http):? 5\d\d\b",
+    rf"上游|(?:渠道|后端|供应商|服务商|网关|中转|转发|代理){_ZH_GAP}{_ZH_BROKEN}",
+)
+
+SERVER_FAULT = Phrasing(
+    r"internal (?:\w+ )?(?:error|exception|failure)|server (?:had an |encountered an )?error|\"api error",
+    r"something went wrong|temporar\w+ (?:unable|error|fail|issue|problem)|on our (?:side|end)",
+    rf"(?:服务器?|服务端|系统(?!消息|提示)|内部){_ZH_GAP}{_ZH_BROKEN}",
+)
+
+TRY_LATER = Phrasing(
+    r"(?:try again|retry) (?:\w+ ){0,2}(?:later|shortly|soon)|try again in a (?:few|moment|bit|while)",
+    r"稍[后候等],?(?:再|重|片刻)",
+)
+
+TIMEOUT = Phrasing(r"timed? ?out|etimedout|deadline exceeded", r"超时")
+
+UNREACHABLE = Phrasing(
+    r"connection (?:error|refused|reset|closed|failed|lost)|fetch failed|socket hang up|network error",
+    r"\be(?:conn[a-z]+|notfound|ai again|pipe|(?:host|net)unreach)\b|dial tcp",
+    r"网络(?:错误|异常)|连接(?:失败|被拒绝|被重置|中断|断开)",
+)
+
+CUT_STREAM = Phrasing(r"stream (?:ended|closed|disconnected|was interrupted)|premature close")
+
+MALFORMED_REPLY = Phrasing(
+    r"(?:invalid|malformed|not valid|in|end of|after|parse) json|unexpected token|parse (?:\w+ ){0,3}event",
+    r"(?:pars\w+|invalid|malformed) (?:\w+ )?(?:tool|function) (?:call|input|arg)|empty (?:response|reply)",
+    r"(?:响应|返回|回复)(?:内容)?为空|空响应|解析(?:响应)?失败",
+)
+
+#: The provider checked the model's tool call and refused it. Another sample may well pass.
+BAD_GENERATION = Phrasing(
+    r"tool use failed|tool call validation failed|failed generation|failed to call a function",
+    r"malformed function call",
+)
+
+#: The refusal names what is wrong with the request, so it stands whoever passes it on.
+BAD_PARAMETER = Phrasing(
+    r"(?:unknown|unsupported|unrecognized|unexpected|missing|missing required) (?:request )?"
+    r"(?:param|field|argument|value|variant|propert)",
+    r"invalid (?:value|type|schema|signature|`signature)|field required|not permitted|failed to deserialize",
+    r"must (?:be|have|contain|not|alternate)\b|should be (?:a|less|greater|between|\[)|valid range",
+    r"invalid param|not a valid|not supported|does not support|is required|tool result",
+    r"参数[^。,;]{0,30}?(?:有误|错误|非法|无效|不合法|不正确)|不能为空|格式(?:错误|有误|不正确)|取值范围|不支持的?参数",
+)
+
+INVALID_REQUEST = Phrasing(r"invalid request|bad request|invalid (?:argument|param)")

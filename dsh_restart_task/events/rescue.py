@@ -1,0 +1,1 @@
+"""A task that is dying without an error."""

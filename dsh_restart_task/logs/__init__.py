@@ -1,1 +1,0 @@
-"""Reads what DSH has stored in a home. Nothing here writes, locks or repairs."""

@@ -1,1 +1,0 @@
-"""Builds the browser half: its words, the tables that it reads, and the one file that DSH loads."""

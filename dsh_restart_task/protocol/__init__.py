@@ -1,0 +1,1 @@
+"""What the bridge and the worker agree on. Each upper-case name here is rendered into `lib/contract.js`."""

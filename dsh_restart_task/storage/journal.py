@@ -1,0 +1,148 @@
+"""The plugin's own data: one bounded SQLite file, which several hosts may write at once."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from dsh_restart_task.protocol.wire import decode, to_json
+from dsh_restart_task.records import Outcome, Record
+
+FORMAT = 1
+MAX_RECORDS = 2000
+MAX_SETTLED = 10_000
+MAX_STARTS = 1000
+MAX_RECORD_CHARS = 4000
+
+TABLES = (
+    "CREATE TABLE records (id INTEGER PRIMARY KEY, session_id TEXT NOT NULL, record TEXT NOT NULL)",
+    "CREATE TABLE totals (outcome TEXT PRIMARY KEY, count INTEGER NOT NULL)",
+    "CREATE TABLE settled (id INTEGER PRIMARY KEY, session_id TEXT, turn INTEGER, UNIQUE (session_id, turn))",
+    "CREATE TABLE first_run (at REAL NOT NULL)",
+    "CREATE TABLE starts (id INTEGER PRIMARY KEY, at REAL NOT NULL)",
+)
+
+
+class JournalError(Exception):
+    """The file is locked, damaged, out of reach, or in a newer format."""
+
+
+class DamagedJournalError(JournalError):
+    pass
+
+
+@dataclass(frozen=True)
+class Memory:
+    """What a session's log cannot tell."""
+
+    first_run_at: float
+    #: Breaks, by session and turn, that are closed for good.
+    settled: frozenset[tuple[str, int]] = frozenset()
+    #: When DSH has started and set about resuming something.
+    starts: tuple[float, ...] = ()
+
+
+class Journal:
+    """No connection outlives a call, so a host that dies or hangs elsewhere holds no lock."""
+
+    def __init__(self, path: Path, *, timeout_s: float = 2) -> None:
+        self.path = path
+        self._timeout_s = timeout_s
+
+    def create(self, first_run_at: float) -> None:
+        """Make the file unless it exists."""
+        with self._open(first_run_at):
+            pass
+
+    def start_afresh(self) -> None:
+        """Put a damaged file aside. The plugin has evidently run before, though nobody knows since when."""
+        with suppress(FileNotFoundError):
+            self.path.replace(self.path.with_suffix(".damaged"))
+        self.create(first_run_at=0)
+
+    def add(self, record: Record) -> None:
+        text = to_json(record)
+        with self._open(record.at) as db:
+            if len(text) <= MAX_RECORD_CHARS:
+                db.execute("INSERT INTO records VALUES (NULL, ?, ?)", (record.session_id, text))
+                db.execute("DELETE FROM records WHERE id <= last_insert_rowid() - ?", (MAX_RECORDS,))
+            db.execute(
+                "INSERT INTO totals VALUES (?, 1) ON CONFLICT (outcome) DO UPDATE SET count = count + 1",
+                (record.outcome.value,),
+            )
+
+    def settle(self, session_id: str, turn: int, at: float) -> None:
+        with self._open(at) as db:
+            db.execute("INSERT OR IGNORE INTO settled VALUES (NULL, ?, ?)", (session_id, turn))
+            db.execute("DELETE FROM settled WHERE id <= (SELECT max(id) FROM settled) - ?", (MAX_SETTLED,))
+
+    def add_start(self, at: float) -> None:
+        with self._open(at) as db:
+            db.execute("INSERT INTO starts VALUES (NULL, ?)", (at,))
+            db.execute("DELETE FROM starts WHERE id <= last_insert_rowid() - ?", (MAX_STARTS,))
+
+    def recent(self, limit: int, session_id: str | None = None) -> list[Record]:
+        """Newest first."""
+        query = "SELECT record FROM records WHERE ?1 IS NULL OR session_id = ?1 ORDER BY id DESC LIMIT ?2"
+        with self._read() as db:
+            return [decode(Record, json.loads(text)) for (text,) in db.execute(query, (session_id, limit))]
+
+    def totals(self) -> dict[Outcome, int]:
+        """Since the first run, however many records have been dropped."""
+        with self._read() as db:
+            return {Outcome(name): count for name, count in db.execute("SELECT outcome, count FROM totals")}
+
+    def memory(self, now: float) -> Memory:
+        with self._read() as db:
+            (first_run_at,) = db.execute("SELECT coalesce(min(at), ?) FROM first_run", (now,)).fetchone()
+            settled = frozenset(db.execute("SELECT session_id, turn FROM settled"))
+            return Memory(first_run_at, settled, tuple(at for (at,) in db.execute("SELECT at FROM starts")))
+
+    @contextmanager
+    def _open(self, now: float) -> Iterator[sqlite3.Connection]:
+        """One write transaction."""
+        with self._explained():
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with closing(sqlite3.connect(self.path, self._timeout_s, isolation_level=None)) as db:
+                db.execute("BEGIN IMMEDIATE")
+                if not self._has_tables(db):
+                    _create_tables(db)
+                    db.execute("INSERT INTO first_run VALUES (?)", (now,))
+                yield db
+                db.execute("COMMIT")
+
+    @contextmanager
+    def _read(self) -> Iterator[sqlite3.Connection]:
+        """Never creates the file: a journal that does not exist yet reads as an empty one."""
+        with self._explained():
+            if self.path.exists():
+                with closing(sqlite3.connect(self.path, self._timeout_s)) as db:
+                    if self._has_tables(db):
+                        yield db
+                        return
+            with closing(sqlite3.connect(":memory:")) as db:
+                _create_tables(db)
+                yield db
+
+    def _has_tables(self, db: sqlite3.Connection) -> bool:
+        (version,) = db.execute("PRAGMA user_version").fetchone()
+        if version > FORMAT:
+            raise JournalError(f"{self.path} was written by a newer release; upgrade the plugin")
+        return bool(version == FORMAT)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, sqlite3.OperationalError) as error:
+            raise JournalError(f"{self.path} cannot be used: {error}") from error
+        except (sqlite3.DatabaseError, ValueError, TypeError) as error:
+            raise DamagedJournalError(f"{self.path} is damaged: {error}") from error
+
+
+def _create_tables(db: sqlite3.Connection) -> None:
+    for table in TABLES:
+        db.execute(table)
+    db.execute(f"PRAGMA user_version = {FORMAT}")

@@ -1,0 +1,137 @@
+"""How a session's log ends. This is enough for a shortlist; the host confirms from the whole log."""
+
+import json
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from itertools import takewhile
+from pathlib import Path
+from typing import Any
+
+from dsh_restart_task.events import Ending, Session, Trigger
+from dsh_restart_task.failures import Failure
+from dsh_restart_task.identity import PRODUCER_KIND
+from dsh_restart_task.protocol.wire import decode
+from dsh_restart_task.storage.log_lines import Lines, UnreadableLogError
+
+FORMAT = 4
+#: Events that only an open turn can end on.
+INSIDE_TURN = ("turn/start", "step/start", "step/end")
+AUTOMATIC = (Trigger.FAILURE, Trigger.RESUME)
+STREAK_LOOKBACK_BYTES = 512 << 10
+
+Event = dict[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Summary:
+    session: Session
+    #: `None` before the session's first turn of its own.
+    ending: Ending | None
+    folder: str = ""
+    parent_id: str | None = None
+    log_bytes: int = 0
+
+
+def summarise(log: Path, *, unless_completed: bool = False) -> Summary | None:
+    """Raises `UnreadableLogError`. Most sessions are completed, and `unless_completed` spares their headers."""
+    with _opened(log) as lines:
+        ending = _ending(_events(lines))
+        if unless_completed and ending and ending.kind == "completed":
+            return None
+        return _summary(json.loads(lines.first()), ending, _streak(_events(lines, STREAK_LOOKBACK_BYTES)), lines.size)
+
+
+def has_moved_on(log: Path, since: float) -> bool:
+    """Whether the session has been opened again after `since`, and has then taken a message."""
+    has_message = False
+    with suppress(UnreadableLogError), _opened(log) as lines:
+        for event in takewhile(lambda event: event["time"] >= since * 1000, _events(lines)):
+            has_message |= event["type"] == "user/message"
+            if has_message and event["type"] == "session/end-seed":
+                return True
+    return False
+
+
+@contextmanager
+def _opened(log: Path) -> Iterator[Lines]:
+    try:
+        with log.open("rb") as file:
+            lines = Lines(file, compressed=log.name.endswith(".zstd"))
+            if lines.size == 0:
+                raise UnreadableLogError("it is empty")
+            yield lines
+    except OSError as error:
+        raise UnreadableLogError(f"it cannot be opened: {error.strerror}") from error
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError) as error:
+        raise UnreadableLogError("it does not hold session events") from error
+
+
+def _events(lines: Lines, within_bytes: float = math.inf) -> Iterator[Event]:
+    for line in lines.newest_first():
+        if (within_bytes := within_bytes - len(line)) < 0:
+            return
+        yield json.loads(line)
+
+
+def _summary(header: Event, ending: Ending | None, streak: int, log_bytes: int) -> Summary:
+    if header["version"] != FORMAT:
+        raise UnreadableLogError(f"its format is not version {FORMAT}")
+    is_subagent = header.get("origin") == "subagent"
+    is_scripted = "agentPreset" not in header
+    return Summary(
+        session=Session(id=decode(str, header["id"]), is_subagent=is_subagent, is_scripted=is_scripted, streak=streak),
+        ending=ending,
+        folder=decode(str, header.get("cwd", "")),
+        parent_id=decode(str, header["parentSession"]) if is_subagent else None,
+        log_bytes=log_bytes,
+    )
+
+
+def _ending(events: Iterator[Event]) -> Ending | None:
+    last_active = None
+    for event in events:
+        if event["type"] == "session" or _ends_inheritance(event):
+            break
+        at = event["time"] / 1000
+        last_active = last_active or at
+        if event["type"] in INSIDE_TURN:
+            return Ending(turn=decode(int, event["data"]["turn"]), at=last_active, kind="interrupted")
+        if event["type"] == "turn/end":
+            reason = event["data"]["reason"]
+            cause = reason.get("reason", {})
+            return Ending(
+                turn=decode(int, event["data"]["turn"]),
+                at=at,
+                kind=decode(str, reason["kind"]),
+                aborted_by=cause.get("kind"),
+                hook=cause.get("reason"),
+                failure=_failure(reason["error"], at) if reason["kind"] == "error" else None,
+            )
+    return None
+
+
+def _failure(error: Event, at: float) -> Failure:
+    retry_after_ms = error.get("providerRetryAfterMs")
+    return decode(Failure, {**error, "at": at, "retryAfterS": retry_after_ms and retry_after_ms / 1000})
+
+
+def _streak(events: Iterator[Event]) -> int:
+    """A lower bound, from the recent past. It spares a session at its cap from being loaded at every start."""
+    streak = 0
+    with suppress(UnreadableLogError):
+        for event in events:
+            if event["type"] == "turn/end" and event["data"]["reason"]["kind"] == "completed":
+                break
+            if event["type"] == "user/message":
+                source = event["data"]["source"]
+                is_ours = source["kind"] == PRODUCER_KIND
+                if source["kind"] == "user" or (is_ours and source.get("trigger") == Trigger.BY_HAND):
+                    break
+                streak += is_ours and source.get("trigger") in AUTOMATIC
+    return streak
+
+
+def _ends_inheritance(event: Event) -> bool:
+    return bool(event["type"] == "session/end-seed" and event["data"].get("inherited"))

@@ -1,0 +1,62 @@
+// Rendered from worker/methods.py by `python -m dsh_restart_task.assets`. Do not edit.
+// The dataclasses of the same names in Python say what each field means.
+
+/** What the worker sends, with every field present. */
+declare namespace Wire {
+  interface Methods {
+    hello: { params: { protocol: number; home: string; config: Record<string, unknown>; sessions?: string | null }; result: Wire.Greeting };
+    configure: { params: { config: Record<string, unknown> }; result: null };
+    ping: { params: {  }; result: null };
+    requestError: { params: { error: Given.RequestError }; result: Wire.RetryAnswer };
+    routeAnswered: { params: { route: string }; result: null };
+    waitingForReset: { params: { sessionId: string; turn: number; failure: Given.Failure }; result: null };
+    requestRecovered: { params: { sessionId: string; turn: number; failure: Given.Failure }; result: null };
+    wait: { params: { ticket: Given.Ticket }; result: boolean };
+    shortReply: { params: { reply: Given.ShortReply }; result: Wire.ReplyAnswer };
+    idle: { params: { idle: Given.Idle }; result: Wire.IdleAnswer };
+    continued: { params: { sessionId: string; turn: number; trigger: "piece" | "by-hand" | "failure" | "resume"; reason: Given.Text; failure?: Given.Failure | null }; result: null };
+    continuationCancelled: { params: { sessionId: string; turn: number }; result: null };
+    boot: { params: { startedAt: number; loadedAt: number; held?: readonly (string)[] | null }; result: readonly (string)[] };
+    history: { params: {  }; result: Wire.History };
+    state: { params: { after?: number | null }; result: Wire.State };
+    explain: { params: { sessionId: string; ending: Given.Ending }; result: Wire.Explanation | null };
+  }
+  type Continue = { reason: Wire.Text; instruction: string; trigger: "piece" | "by-hand" | "failure" | "resume"; delayS: number; action: "continue" };
+  type Explanation = { reason: Wire.Text; advice: Wire.Text | null; failureClass: "outage" | "glitch" | "limit" | "permanent" | "dsh" | null; resetAt: number | null; leftBecause: Wire.Text | null };
+  type GoOn = { reason: Wire.Text; instruction: string; tally: Wire.TurnTally; carriesText: boolean; action: "go-on" };
+  type Greeting = { protocol: number; version: string; python: Wire.Python; extensions: readonly (string)[]; warnings: readonly (string)[] };
+  type HandOver = { reason: Wire.Text; skipDshRetry: boolean; action: "hand-over" };
+  type History = { recent: readonly (Wire.JournalRecord)[]; totals: Record<string, number> };
+  type IdleAnswer = { decision: Wire.Continue | Wire.Leave; summary: string; ticket: Wire.Ticket | null };
+  type JournalRecord = { at: number; outcome: "recovered" | "waiting-for-reset" | "extended" | "continued" | "resumed" | "gave-up" | "left" | "unreadable" | "still-waiting" | "wait-ended" | "switched" | "switched-back" | "rescued" | "waiting-for-you" | "finished"; sessionId: string; turn: number; reason: Wire.Text; failureClass: "outage" | "glitch" | "limit" | "permanent" | "dsh" | null; code: string | null; status: number | null; resetAt: number | null; waitedS: number; model: string | null };
+  type Leave = { reason: Wire.Text; givesUp: boolean; action: "leave" };
+  type LetEnd = { reason: Wire.Text; failureCode: string | null; action: "let-end" };
+  type LiveWait = { sessionId: string; kind: "retry" | "continuation"; reason: Wire.Text; advice: Wire.Text | null; failureClass: "outage" | "glitch" | "limit" | "permanent" | "dsh" | null; since: number; until: number };
+  type Pause = { delayS: number; wakesFromS: number | null; sharesUntilS: number | null; backsOff: boolean; isNewcomer: boolean };
+  type Python = { version: string; path: string };
+  type ReplyAnswer = { decision: Wire.GoOn | Wire.LetEnd; summary: string };
+  type Retry = { reason: Wire.Text; pause: Wire.Pause; tally: Wire.StepTally; othersFirst: boolean; action: "retry" };
+  type RetryAnswer = { decision: Wire.Retry | Wire.HandOver; ticket: Wire.Ticket | null; maySendEarly: boolean; awaitsReset: boolean };
+  type State = { revision: number; waits: readonly (Wire.LiveWait)[]; statuses: readonly (Wire.Status)[]; notices: readonly (Wire.JournalRecord)[] };
+  type Status = { sessionId: string; kind: "silence" | "spare"; text: Wire.Text };
+  type StepTally = { beganAt: number; retries: number; glitches: number; longWaits: number; longWaitedS: number };
+  type Text = { en: string; zh: string };
+  type Ticket = { sessionId: string; mode: "interactive" | "headless" | "sdk"; route: string; since: number; pause: Wire.Pause; reason: Wire.Text; advice: Wire.Text | null; failureClass: "outage" | "glitch" | "limit" | "permanent" | "dsh" | null };
+  type TurnTally = { continues: number; silences: number };
+}
+
+/** What the worker takes. A field that has a default may be left out, or null. */
+declare namespace Given {
+  type Ending = { turn: number; at: number; kind: string; abortedBy?: string | null; hook?: string | null; failure?: Given.Failure | null };
+  type Failure = { code: string; message: string; at: number; status?: number | null; retryAfterS?: number | null; afterOutput?: boolean | null };
+  type Idle = { session: Given.Session; occasion: "ended" | "opened" | "boot" | "by-hand"; ending?: Given.Ending | null; isRunning?: boolean | null; tail?: string | null; unknownCalls?: readonly (Given.ToolCall)[] | null; interruptedSubagents?: readonly (string)[] | null; isSettled?: boolean | null; now?: number | null };
+  type Pause = { delayS: number; wakesFromS?: number | null; sharesUntilS?: number | null; backsOff?: boolean | null; isNewcomer?: boolean | null };
+  type RequestError = { session: Given.Session; turn?: number | null; route: string; failure: Given.Failure; tally?: Given.StepTally | null; dshAlwaysRetries?: boolean | null; now?: number | null; jitter?: number | null; routeIsCrowded?: boolean | null };
+  type Session = { id: string; mode?: "interactive" | "headless" | "sdk" | null; isSubagent?: boolean | null; isScripted?: boolean | null; isArchived?: boolean | null; prompt?: string | null; streak?: number | null; resumes?: number | null; trigger?: "piece" | "by-hand" | "failure" | "resume" | null; hasOutput?: boolean | null };
+  type ShortReply = { session: Given.Session; turn?: number | null; isCut: boolean; hasText?: boolean | null; toolCalls?: readonly (string)[] | null; tail?: string | null; followsPiece?: boolean | null; humanIsWaiting?: boolean | null; tally?: Given.TurnTally | null };
+  type StepTally = { beganAt: number; retries?: number | null; glitches?: number | null; longWaits?: number | null; longWaitedS?: number | null };
+  type Text = { en: string; zh: string };
+  type Ticket = { sessionId: string; mode: "interactive" | "headless" | "sdk"; route?: string | null; since: number; pause: Given.Pause; reason: Given.Text; advice?: Given.Text | null; failureClass?: "outage" | "glitch" | "limit" | "permanent" | "dsh" | null };
+  type ToolCall = { name: string; id: string };
+  type TurnTally = { continues?: number | null; silences?: number | null };
+}
