@@ -57,6 +57,17 @@ interface ConfigForm extends Observable<FormSnapshot> {
   mutate(edits: Edit[]): Promise<boolean>;
 }
 
+interface ModelGroup {
+  id: string;
+  name: string;
+  models: { id: string; name: string }[];
+}
+
+interface SessionRemote {
+  /** There is no value when DSH refuses. */
+  modelCatalog(): Promise<{ value?: { groups: ModelGroup[] } }>;
+}
+
 /** A list seat takes an `id` and an `order`, a keyed one a `key`. */
 interface Seat {
   name: string;
@@ -76,5 +87,6 @@ interface PageContext {
   };
   locale: Observable<unknown> & { resolveText(text: Wire.Text): string };
   sessions: { list: Observable<SessionList> };
+  remote: { session: SessionRemote };
   configForms: { get(entryId: string): ConfigForm };
 }

@@ -5,6 +5,7 @@ import baseStyles from './base.css';
 import cardStyles from './card/card.css';
 import { Card } from './card/card.js';
 import fieldStyles from './card/field.css';
+import { modelService } from './card/models.js';
 import composerStyles from './composer/composer.css';
 import { ContinueButton } from './composer/continue-button.js';
 import { StatusBar } from './composer/status-bar.js';
@@ -42,6 +43,7 @@ export function apply(ctx) {
     // Seated whether or not DSH serves the entry, so that the card can explain its absence.
     seat(scope, { name: 'plugins.bundle.config', key: BUNDLE_KEY }, (props) => h(Card, { ...props, form }));
   });
+  ctx.inject(['remote', 'remote.session'], (scope) => modelService.set(scope.remote.session));
   ctx.inject(['sessions'], (scope) => scope.effect(() => notifyWhileEnabled(scope)));
 }
 

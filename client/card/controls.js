@@ -1,9 +1,10 @@
 // One control for each kind of setting. What is typed is saved on Enter or on leaving, and dropped on Escape.
 import { createElement as h, useState } from 'react';
 import { CARD } from '../../lib/page.js';
-import { icon } from '../icons.js';
 import { UNIT_MS, UNIT_NAMES, unitFor, unitName } from '../time.js';
 import { say } from '../words.js';
+import { Models } from './models.js';
+import { select } from './select.js';
 
 /** By `kind.type`. @type {Record<string, import('react').FunctionComponent<ControlProps>>} */
 export const CONTROLS = {
@@ -12,6 +13,7 @@ export const CONTROLS = {
   duration: Duration,
   choice: Choice,
   phrases: Phrases,
+  models: Models,
   string: Line,
 };
 
@@ -81,17 +83,6 @@ function Phrases({ value, save, attributes }) {
 function Line({ field: { kind }, value, save, attributes }) {
   const { input } = useDraft(value, (text) => save(kind.multiline ? text : text.trim()));
   return h(kind.multiline ? 'textarea' : 'input', { ...attributes, ...input, className: 'rt-input rt-wide' });
-}
-
-/**
- * @param {object} attributes
- * @param {[string, string][]} options each a value and its label
- * @param {(value: string) => unknown} choose
- */
-function select(attributes, options, choose) {
-  const onChange = (/** @type {{target: {value: string}}} */ event) => choose(event.target.value);
-  const choices = options.map(([value, label]) => h('option', { key: value, value }, label));
-  return h('span', { className: 'rt-select' }, h('select', { ...attributes, onChange }, choices), icon('chevron'));
 }
 
 /** Full-width digits count, as a Chinese input method types them, and a blank is not zero. @param {string} text */

@@ -65,7 +65,7 @@ export function useWriter(form) {
  */
 function fits({ kind: { min = 0, max, pattern } }, value) {
   if (max !== undefined) return Number.isInteger(value) && min <= value && value <= max;
-  return !pattern || new RegExp(pattern, 'i').test(value);
+  return !pattern || [value].flat().every((each) => new RegExp(pattern, 'i').test(each));
 }
 
 /** @param {Write} write */

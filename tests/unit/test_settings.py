@@ -10,17 +10,18 @@ MINUTE, HOUR = 60_000, 3_600_000
 def test_the_defaults():
     on = "retryFailedRequests keepAliveOnMaxTokens onAborted onError onInterrupted liveWatch resumeOnBoot"
     assert {name: row.default for name, row in TABLE.items()} == {
-        **dict.fromkeys([*on.split(), "sendBecomesContinue", "hideContinueRow"], True),
+        **dict.fromkeys([*on.split(), "stopLoops", "nudgeEarlyStops", "sendBecomesContinue", "hideContinueRow"], True),
         **dict.fromkeys(["retryForever", "autoContinue", "paused", "browserNotifications"], False),
         **dict.fromkeys(["continueText", "targetSessionId", "notifyUrl"], ""),
-        **dict.fromkeys(["retryPatterns", "giveUpPatterns"], ()),
+        **dict.fromkeys(["retryPatterns", "giveUpPatterns", "fallbackModels"], ()),
         "maxRequestRetries": 3,
         "retryBaseDelayMs": 2000,
         "maxTurnContinues": 5,
         "delayMs": 1500,
-        "outageWaitMs": 15 * MINUTE,
+        "outageWaitMs": 6 * HOUR,
         "resetWaitMs": 6 * HOUR,
-        "scriptWaitMs": 2 * MINUTE,
+        "scriptWaitMs": 15 * MINUTE,
+        "stallTimeoutMs": 2 * MINUTE,
         "maxConsecutive": 3,
         "scanWindowMs": 24 * HOUR,
         "bootGraceMs": 30 * MINUTE,
