@@ -6,7 +6,7 @@ from dataclasses import replace
 from dsh_restart_task.classify.evidence import Evidence, gather_evidence, plain
 from dsh_restart_task.classify.reset_time import stated_wait
 from dsh_restart_task.classify.rules import Rule, first_rule
-from dsh_restart_task.failures import Failure, FailureClass, Verdict
+from dsh_restart_task.failures import Cause, Failure, FailureClass, Verdict
 from dsh_restart_task.text import Text
 
 _LIMIT_ADVICE = Text("Wait until the stated time, or switch model.", "请等到服务商给出的时间，或换用其他模型。")
@@ -51,13 +51,15 @@ def classify_by_phrases(failure: Failure, *, retry: Sequence[str], give_up: Sequ
 
 def _apply(rule: Rule, failure: Failure, evidence: Evidence) -> Verdict:
     wait_s = stated_wait(evidence.text, at=failure.at, retry_after_s=failure.retry_after_s)
+    verdict = Verdict(failure_class=rule.failure_class, cause=rule.cause, reason=rule.reason, advice=rule.advice)
     if wait_s is not None and wait_s >= rule.limit_from_s:
-        return Verdict(failure_class=FailureClass.LIMIT, reason=rule.reason, advice=_LIMIT_ADVICE, wait_s=wait_s)
+        # A request that will be accepted later is not faulty.
+        cause = Cause.PROVIDER if rule.cause is Cause.REQUEST else rule.cause
+        return replace(verdict, failure_class=FailureClass.LIMIT, cause=cause, advice=_LIMIT_ADVICE, wait_s=wait_s)
     if rule.failure_class is FailureClass.OUTAGE and failure.after_output:
         # The provider is up, and each further try pays for the output again.
-        reason = _BROKE_OFF.format(cause=rule.reason)
-        return Verdict(failure_class=FailureClass.GLITCH, reason=reason, advice=rule.advice)
-    return Verdict(failure_class=rule.failure_class, reason=rule.reason, advice=rule.advice, backs_off=rule.backs_off)
+        return replace(verdict, failure_class=FailureClass.GLITCH, reason=_BROKE_OFF.format(cause=rule.reason))
+    return replace(verdict, backs_off=rule.backs_off)
 
 
 def _mentions(evidence: Evidence, phrases: Sequence[str]) -> bool:
