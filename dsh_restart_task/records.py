@@ -14,6 +14,8 @@ class Outcome(str, Enum):
     #: A reply that stopped short was kept going.
     EXTENDED = "extended"
     CONTINUED = "continued"
+    #: The human pressed Continue, which is no recovery of the plugin's.
+    CONTINUED_BY_HAND = "continued-by-hand"
     RESUMED = "resumed"
     GAVE_UP = "gave-up"
     #: Interrupted work that a restart left alone, or a continuation that the human cancelled.
@@ -34,8 +36,15 @@ class Outcome(str, Enum):
     FINISHED = "finished"
 
 
-#: What the webhook and the browser announce.
-NOTABLE = (Outcome.GAVE_UP, Outcome.WAITING_FOR_RESET, Outcome.RESUMED)
+#: What is always worth a notification.
+NOTABLE = (
+    Outcome.GAVE_UP,
+    Outcome.WAITING_FOR_RESET,
+    Outcome.RESUMED,
+    Outcome.STILL_WAITING,
+    Outcome.SWITCHED,
+    Outcome.WAITING_FOR_YOU,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,5 +61,24 @@ class Record:
     reset_at: float | None = None
     #: On the record that closes a wait: how long the step was held up.
     waited_s: float = 0
-    #: The spare that stands in, as `provider/model`.
+    #: The spare that stands in, or the model that a wait is for, as `provider/model`.
     model: str | None = None
+    #: What broke, where `reason` says only what was decided about it.
+    cause: Text | None = None
+    #: What a person could do about it.
+    advice: Text | None = None
+    #: For `FINISHED`: an earlier record of the task was worth a notification.
+    follows_notice: bool = False
+    #: Its profile had a `notifyUrl`.
+    has_address: bool = False
+
+    @property
+    def is_notable(self) -> bool:
+        return self.outcome in NOTABLE or self.follows_notice
+
+    @property
+    def why(self) -> Text:
+        """The cause and the reason, each said once."""
+        if self.cause is None or self.cause.en in self.reason.en:
+            return self.reason
+        return Text(f"{self.cause.en} {self.reason.en}", self.cause.zh + self.reason.zh)

@@ -106,11 +106,11 @@ s; they need HTTPS or localhost.","zh":"此浏览器阻止了通知。请在网�
 coveries","zh":"最近的恢复记录"},"noRecords":{"en":"Nothing has needed recovering yet.","zh":"还没有需要恢复的任务。"},"showMore":{"en":"Show more","zh":"显示更多"},"showFewer":{
 "en":"Show fewer","zh":"收起"}};var HEALTH={"starting":{"en":"Starting","zh":"启动中"},"building":{"en":"Installing its Python packages","zh":"正在安装 Python 依赖"},"ready":{"en":"Running \
 on Python {version}","zh":"运行中 · Python {version}"},"down":{"en":"Not running","zh":"未运行"}};var HEADLINE_OUTCOMES=["recovered","extended","continued","resumed","gave-up"];var OUTCOMES={"r\
-ecovered":{"en":"Recovered","zh":"重试成功"},"extended":{"en":"Extended","zh":"已续写"},"continued":{"en":"Continued","zh":"已继续"},"resumed":{"en":"Resumed","zh":"重启后恢复"},"waitin\
-g-for-reset":{"en":"Waiting for a reset","zh":"等待限额重置"},"gave-up":{"en":"Gave up","zh":"已放弃"},"left":{"en":"Left to you","zh":"留给你处理"},"unreadable":{"en":"Unreadable","zh":"\
-无法读取"},"still-waiting":{"en":"Still waiting","zh":"仍在等待"},"wait-ended":{"en":"Wait ended","zh":"等待已结束"},"switched":{"en":"Switched to a spare","zh":"已换用备用模型"},"\
-switched-back":{"en":"Switched back","zh":"已换回原模型"},"rescued":{"en":"Rescued","zh":"已解救"},"waiting-for-you":{"en":"Waiting for you","zh":"等待你的回应"},"finished":{"en":"Finis\
-hed","zh":"已完成"}};var base_default="/* What several parts share. Colours, radii and shadows are DSH's tokens, so its themes apply. */\n\n.rt-icon {\n  flex: none;\n  width: 16px;\n  height: 16px;\n  fill: none;\n  stroke: cur\
+ecovered":{"en":"Recovered","zh":"重试成功"},"extended":{"en":"Extended","zh":"已续写"},"continued":{"en":"Continued","zh":"已继续"},"continued-by-hand":{"en":"Continued by you","zh":"你已手动继续"},
+"resumed":{"en":"Resumed","zh":"重启后恢复"},"waiting-for-reset":{"en":"Waiting for a reset","zh":"等待限额重置"},"gave-up":{"en":"Gave up","zh":"已放弃"},"left":{"en":"Left to you","zh":"\
+留给你处理"},"unreadable":{"en":"Unreadable","zh":"无法读取"},"still-waiting":{"en":"Still waiting","zh":"仍在等待"},"wait-ended":{"en":"Wait ended","zh":"等待已结束"},"switched":{"e\
+n":"Switched to a spare","zh":"已换用备用模型"},"switched-back":{"en":"Switched back","zh":"已换回原模型"},"rescued":{"en":"Rescued","zh":"已解救"},"waiting-for-you":{"en":"Waiting for\
+ you","zh":"等待你的回应"},"finished":{"en":"Finished","zh":"已完成"}};var base_default="/* What several parts share. Colours, radii and shadows are DSH's tokens, so its themes apply. */\n\n.rt-icon {\n  flex: none;\n  width: 16px;\n  height: 16px;\n  fill: none;\n  stroke: cur\
 rentColor;\n  stroke-linecap: round;\n  stroke-linejoin: round;\n}\n\n.rt-icon[data-icon='spinner'] {\n  animation: rt-spin 1s linear infinite;\n}\n\n@keyframes rt-spin {\n  to {\n    rotate: 1turn;\n  }\n}\n\n.rt-b\
 utton {\n  flex: none;\n  height: 28px;\n  padding: 0 10px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-pri\
 mary);\n  font: inherit;\n  font-size: 12px;\n  cursor: pointer;\n}\n\n.rt-button:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n\n.rt-button[aria-disabled='true'] {\n  background: none;\n  opa\

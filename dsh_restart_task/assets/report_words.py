@@ -10,6 +10,7 @@ OUTCOMES = {
     Outcome.RECOVERED: Text("Recovered", "重试成功"),
     Outcome.EXTENDED: Text("Extended", "已续写"),
     Outcome.CONTINUED: Text("Continued", "已继续"),
+    Outcome.CONTINUED_BY_HAND: Text("Continued by you", "你已手动继续"),
     Outcome.RESUMED: Text("Resumed", "重启后恢复"),
     Outcome.WAITING_FOR_RESET: Text("Waiting for a reset", "等待限额重置"),
     Outcome.GAVE_UP: Text("Gave up", "已放弃"),
@@ -22,4 +23,11 @@ OUTCOMES = {
     Outcome.RESCUED: Text("Rescued", "已解救"),
     Outcome.WAITING_FOR_YOU: Text("Waiting for you", "等待你的回应"),
     Outcome.FINISHED: Text("Finished", "已完成"),
+}
+
+REPORT = {
+    "sendTest": Text("Send a test", "发送测试通知"),
+    "sending": Text("Sending…", "正在发送…"),
+    "lastDelivery": Text("Last notification, {time}: {result}", "最近一次通知（{time}）：{result}"),
+    "testUnanswered": Text("The plugin did not answer. Try again.", "插件没有响应，请重试。"),
 }

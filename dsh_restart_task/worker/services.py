@@ -48,6 +48,9 @@ class Services:
         *,
         waited_s: float = 0,
         model: str | None = None,
+        cause: Text | None = None,
+        advice: Text | None = None,
+        follows_notice: bool = False,
     ) -> None:
         """Tell the journal and every other listener. Of a failure, only what is safe to keep goes along."""
         record = Record(
@@ -62,5 +65,9 @@ class Services:
             reset_at=verdict.lifts_at(failure) if verdict and failure else None,
             waited_s=waited_s,
             model=model,
+            cause=cause or (verdict.reason if verdict else None),
+            advice=advice or (verdict.advice if verdict else None),
+            follows_notice=follows_notice,
+            has_address=bool(self.settings.notify_url),
         )
         self.hooks.announce(record, self.settings)
