@@ -3,6 +3,7 @@ import { ENTRY_ID, FEATURES_OFF_FOLDER } from '../lib/contract.js';
 import { dshCachePath, dshHomePath, serveSettings, sessionsFolder, whenReady } from './dsh/app.js';
 import { Config, currentValues } from './dsh/config.js';
 import { Door } from './dsh/door.js';
+import { environmentOf } from './dsh/environment.js';
 import { Guard } from './dsh/guard.js';
 import { FeaturesOff } from './features-off.js';
 import { serveRoute } from './page/route.js';
@@ -15,6 +16,7 @@ import { installRestart } from './recovery/restart.js';
 import { installRetries } from './recovery/retry.js';
 import { installScripts } from './recovery/scripts.js';
 import { installTasks } from './recovery/tasks.js';
+import { Python } from './worker/python.js';
 import { Worker } from './worker/worker.js';
 
 export { Config };
@@ -30,7 +32,11 @@ export function apply(ctx, config) {
   const guard = new Guard((feature, error) => featuresOff.add(feature, error));
   const door = new Door(ctx, guard, 'settings');
   const settings = () => currentValues(config);
-  const worker = new Worker(() => ({ home: dshHomePath(), sessions: sessionsFolder(door), config: settings() }));
+  const worker = new Worker(new Python(() => environmentOf(door)), () => ({
+    home: dshHomePath(),
+    sessions: sessionsFolder(door),
+    config: settings(),
+  }));
   door.onUnload(() => {
     guard.close();
     worker.close();

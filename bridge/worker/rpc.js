@@ -2,6 +2,7 @@
 import { EXIT_GRACE_MS, HEARTBEAT_MS, MISSED_BEATS } from '../../lib/contract.js';
 import { print } from '../terminal.js';
 
+const IS_WINDOWS = process.platform === 'win32';
 const MAX_LINE_CHARS = 8 << 20;
 const MAX_GARBAGE_LINES = 50;
 
@@ -38,7 +39,9 @@ export class Link {
     this.#methods = methods;
     child.on('error', (error) => this.kill(error.message));
     child.on('exit', (status, signal) => {
-      if (signal === 'SIGKILL' || signal === 'SIGTERM') this.#lose(new Killed(signal));
+      // Windows has no signals to tell by. There a worker that had got to work is taken to have been killed.
+      const isKilled = IS_WINDOWS ? this.#isOpen : signal === 'SIGKILL' || signal === 'SIGTERM';
+      if (isKilled) this.#lose(new Killed(signal ?? `exit status ${status}`));
       else if (this.#isOpen) this.kill(signal ?? `exit status ${status}`);
     });
     // A failed start is explained by its last line of stderr, which is all read only now.

@@ -13,7 +13,6 @@ import {
 } from '../../lib/contract.js';
 import { say } from '../terminal.js';
 import { Killed, Link, LinkLost } from './rpc.js';
-import { buildPython, findPython, spawnWorker } from './python.js';
 import { Trouble } from './trouble.js';
 
 export class Worker {
@@ -21,6 +20,7 @@ export class Worker {
   methods = new Map();
   /** @type {Health} */
   health = { state: 'starting' };
+  #python;
   #greeting;
   #isStarted = false;
   /** @type {Link | undefined} */
@@ -31,8 +31,12 @@ export class Worker {
   #closed = new AbortController();
   #hasComplained = false;
 
-  /** @param {() => {config: Record<string, unknown>}} greeting what a new worker needs to know */
-  constructor(greeting) {
+  /**
+   * @param {import('./python.js').Python} python
+   * @param {() => {config: Record<string, unknown>}} greeting what a new worker needs to know
+   */
+  constructor(python, greeting) {
+    this.#python = python;
     this.#greeting = greeting;
     setMaxListeners(Infinity, this.#changes);
   }
@@ -44,7 +48,7 @@ export class Worker {
 
   /** A script starts the worker at first need, which should not have to wait for a download. */
   prepare() {
-    if (findPython() === undefined) this.start();
+    if (this.#python.find() === undefined) this.start();
   }
 
   start() {
@@ -135,9 +139,10 @@ export class Worker {
         this.#hasComplained = false;
       }
       this.#complain(trouble);
-      // On a Mac without Python, each further look would open Apple's offer to install it.
-      if (trouble.kind === 'no-python') return;
-      if (trouble.kind === 'no-network') failures = Math.max(failures, DOWNLOAD_DELAY_INDEX);
+      // Their cures end in a restart of DSH.
+      if (trouble.kind === 'no-python' || trouble.kind === 'relative-python') return;
+      if (trouble.kind === 'no-network' || trouble.kind === 'not-writable')
+        failures = Math.max(failures, DOWNLOAD_DELAY_INDEX);
       const backoffMs = RESTART_DELAYS_MS[Math.min(failures, RESTART_DELAYS_MS.length - 1)];
       // Any other trouble will most likely recur, so no question should wait for that.
       if (trouble.kind === 'stopped' && backoffMs < START_WAIT_MS) this.#expect(START_WAIT_MS);
@@ -148,14 +153,28 @@ export class Worker {
 
   /** Runs one worker to its end. @returns {Promise<Error>} why it ended */
   async #live() {
-    let python = findPython();
-    if (python === undefined) {
-      if (this.#startTimer) this.#expect(BUILD_WAIT_MS, 'building');
-      python = await buildPython();
-      this.#closed.signal.throwIfAborted();
-      if (this.#startTimer) this.#expect(START_WAIT_MS);
+    const python = this.#python.find();
+    if (python === undefined) return this.#run(await this.#build());
+    try {
+      return await this.#run(python);
+    } catch (error) {
+      // An environment breaks when the Python under it is upgraded, and the build then replaces it.
+      if (python !== this.#python.built || error instanceof Killed || this.isClosed) throw error;
+      return this.#run(await this.#build());
     }
-    const link = (this.#link = new Link(spawnWorker(python), this.methods));
+  }
+
+  async #build() {
+    if (this.#startTimer) this.#expect(BUILD_WAIT_MS, 'building');
+    const python = await this.#python.build();
+    this.#closed.signal.throwIfAborted();
+    if (this.#startTimer) this.#expect(START_WAIT_MS);
+    return python;
+  }
+
+  /** @param {string} python @returns {Promise<Error>} why it ended; it rejects if it never got to work */
+  async #run(python) {
+    const link = (this.#link = new Link(this.#python.spawnWorker(python), this.methods));
     const limit = setTimeout(() => link.kill('no answer'), GREETING_LIMIT_MS).unref();
     try {
       const hello = await link.call('hello', { protocol: PROTOCOL, ...this.#greeting() });

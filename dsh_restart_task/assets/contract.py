@@ -48,7 +48,7 @@ def bridge_constants() -> dict[str, Any]:
         "INTERRUPTED_ENDINGS": endings(Break.INTERRUPTED),
         "NOTES_FOLDER": NOTES_FOLDER,
         "ENVIRONMENT_NAME": environment_name(),
-        "DOWNLOAD_FAILED": build_env.DOWNLOAD_FAILED,
+        **{name: getattr(build_env, name) for name in ("BUILT", "DOWNLOAD_FAILED", "NOT_WRITABLE")},
     }
     return {name: encode(value) for name, value in constants.items()}
 

@@ -15,13 +15,16 @@ from dsh_restart_task.cli.profile import Profile
 from dsh_restart_task.cli.terminal import Problem
 from dsh_restart_task.identity import PIN_FILE, PROTOCOL, PYTHON_VARIABLE
 from dsh_restart_task.protocol.launch import GREETING_LIMIT_MS, WORKER_ARGUMENTS, WORKER_VARIABLES
+from dsh_restart_task.protocol.messages import TROUBLES
 from dsh_restart_task.worker.build_env import python_in
 
 
 def find_python(profile: Profile) -> tuple[str, str]:
-    """The interpreter, and where the choice comes from. The order is that of `findPython` in bridge/python.js."""
+    """The interpreter, and where the choice comes from. The order is that of `find` in bridge/worker/python.js."""
     if chosen := os.environ.get(PYTHON_VARIABLE, "").strip():
-        return chosen if Path(chosen).name == chosen else str(Path(chosen).absolute()), f"set by {PYTHON_VARIABLE}"
+        if not (Path(chosen).is_absolute() or Path(chosen).name == chosen):
+            raise Problem(TROUBLES["relative-python"].format(variable=PYTHON_VARIABLE, detail=chosen).en)
+        return chosen, f"set by {PYTHON_VARIABLE}"
     if (pin := profile.package_folder() / PIN_FILE).exists():
         return pin.read_text("utf-8").strip(), "pinned by install"
     if (built := python_in(profile.cache / environment_name())).exists():

@@ -14,6 +14,17 @@ TROUBLES = {
         "mirror; the download is tried again by itself. The log is {detail}",
         "无法下载所需的 Python 依赖，自动恢复未启用。请检查网络或 pip 镜像，稍后会自动重试。日志：{detail}",
     ),
+    "not-writable": Text(
+        "Recovery is off, because its Python environment could not be put into {detail}. "
+        "If a virus scanner holds that folder, exempt it; the build is tried again by itself.",
+        "无法把 Python 环境放入 {detail}，自动恢复未启用。如果杀毒软件占用了该目录，请将其排除；稍后会自动重试。",
+    ),
+    "relative-python": Text(
+        "Recovery is off, because {variable} is a relative path ({detail}), which would let each project choose "
+        "the code that runs. Make it absolute, and restart DSH.",
+        "{variable} 是相对路径（{detail}），这会让每个项目都能决定运行的代码，因此自动恢复未启用。"
+        "请改为绝对路径，然后重启 DSH。",
+    ),
     "no-start": Text(
         "Recovery is off, because the Python worker did not start ({detail}). "
         "Check {variable} if it is set, or install the plugin again.",

@@ -1,7 +1,7 @@
 """Whatever happens to the worker, DSH keeps working and the user is told once."""
 
-import json
 import signal
+import subprocess
 import sys
 
 import psutil
@@ -109,16 +109,15 @@ def test_dsh_acts_alone_until_a_late_worker_with_a_banner_is_put_to_work(home, p
         assert len(messages(web)) == 1
 
 
-def test_nothing_of_a_healthy_turn_crosses_to_python(home, provider):
+def test_a_short_healthy_script_starts_no_worker(home, provider):
     heard = home.root / "heard"
     use_wrapper(home, f"tee {heard} | PYTHON")
     run = home.headless(provider.script(act(bash("true")), Answer("word " * 200, pace_s=0.02)).cue)
-    methods = {json.loads(line)["method"] for line in heard.read_text().splitlines()}
-    assert (run.returncode, methods - {"configure"}) == (0, {"hello"})
+    assert (run.returncode, heard.exists()) == (0, False)
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM], ids=lambda how: how.name)
-def test_the_worker_is_confined_and_ends_with_the_host(home, how):
+def test_the_worker_is_confined_and_ends_with_dsh(home, how):
     home.env |= {"RELAY_AUTH": "drill-key", "PYTHONPATH": str(home.workspace)}
     (home.workspace / "pluggy.py").write_text("raise SystemExit('imported from the project')")
     with Web(home) as web:
@@ -129,6 +128,15 @@ def test_the_worker_is_confined_and_ends_with_the_host(home, how):
         web.stop(how)
     until(lambda: is_gone(worker), "the worker to end", timeout_s=10)
     assert messages(web) == []
+
+
+def test_a_message_that_nobody_reads_does_not_take_dsh_down(home, provider):
+    script = provider.script(Refusal(429, "Rate limit reached", retry_after=1), DONE)
+    options = {"cwd": home.workspace, "env": home.environment(), "stdin": subprocess.DEVNULL, "text": True}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(home.command("headless", script.cue), **options, **pipes) as dsh:
+        dsh.stderr.close()
+        assert (dsh.stdout.read(), dsh.wait(60)) == ("All done.\n", 0)
 
 
 def test_disabling_the_plugin_ends_its_waits_and_its_worker(checked_home, provider):

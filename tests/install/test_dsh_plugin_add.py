@@ -28,9 +28,8 @@ def spec(request, source, tmp_path):
     return f"link:{shutil.copytree(source, tmp_path / '我的 插件' / 'restart task')}"
 
 
-@pytest.mark.parametrize(
-    ("spec", "uv"), [("git", False), ("tarball", True), ("link", True), ("link", False)], indirect=["spec"]
-)
+@pytest.mark.parametrize("spec", ["git", "tarball", "link"], indirect=True)
+@pytest.mark.parametrize("uv", [True, False], ids=["with uv", "without uv"])
 def test_the_very_first_headless_run_is_recovered(home, provider, spec, uv):
     add_plugin(home, spec)
     limit_path(home, uv=uv)

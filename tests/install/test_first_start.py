@@ -1,10 +1,14 @@
 """What can go wrong while the worker's environment is built."""
 
+import re
 import socket
 import subprocess
+import sys
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 import psutil
 import pytest
@@ -13,8 +17,9 @@ from dsh_restart_task.drill.faults import DONE
 from dsh_restart_task.drill.replies import Refusal
 from dsh_restart_task.drill.waiting import until
 from dsh_restart_task.drill.web import Web
+from dsh_restart_task.identity import PYTHON_VARIABLE
 from dsh_restart_task.worker import build_env
-from tests.install.steps import DROPPED_STREAM, assert_recovers, built_environments, limit_path
+from tests.install.steps import BASE_PYTHON, DROPPED_STREAM, assert_recovers, built_environments, limit_path
 
 
 @pytest.fixture
@@ -63,7 +68,7 @@ def test_without_a_network_dsh_works_alone_says_so_once_and_keeps_no_half_build(
     assert [path.name for path in home.path.glob("cache/restart-task/*")] == ["build.log"]
 
 
-def test_two_hosts_that_build_at_once_both_recover_and_share_one_environment(home, provider):
+def test_two_dsh_processes_that_build_at_once_both_recover_and_share_one_environment(home, provider):
     limit_path(home, uv=True)
     scripts = [provider.script(*DROPPED_STREAM.replies) for _ in range(2)]
     launch = home.command("headless")
@@ -97,20 +102,107 @@ def test_a_build_that_is_killed_halfway_is_made_again_at_the_next_start(home, pr
     assert_recovers(home, provider)
 
 
-def test_a_build_outlives_a_run_that_had_no_failure_to_ask_about(home, provider):
-    limit_path(home, uv=True)
+def test_a_build_on_the_python_that_desktop_ships_outlives_a_run_that_had_no_failure(home, provider):
+    limit_path(home, python=False, uv=True)
+    shipped = home.path / "dsh-runtimes/dsh-primary-runtime/dependencies/python/bin/python3"
+    shipped.parent.mkdir(parents=True)
+    shipped.write_text(f'#!/bin/sh\necho used > {home.root}/marker\nexec {BASE_PYTHON} "$@"\n')
+    shipped.chmod(0o755)
 
     run = home.headless(provider.script(DONE).cue)
 
     assert (run.returncode, run.stderr) == (0, "")
     assert until(lambda: built_environments(home), "the build to finish", timeout_s=180)
+    assert (home.root / "marker").exists()
 
 
-def test_an_environment_whose_python_was_removed_is_replaced(home, provider):
+def test_an_environment_mends_itself_when_its_python_is_removed_or_upgraded(home, provider):
     limit_path(home, uv=True)
     assert_recovers(home, provider)
-    python = build_env.python_in(built_environments(home)[0])
+    (built,) = built_environments(home)
+
+    python = build_env.python_in(built)
     python.unlink()
     python.symlink_to(home.root / "removed")
+    assert_recovers(home, provider)
+
+    # A newer Python runs, but looks for its packages in another folder.
+    next(built.glob("lib/python3*")).rename(built / "lib" / "python3.9")
+    assert_recovers(home, provider)
+
+
+def plant_program(path, marker):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"#!/bin/sh\necho {path} >> {marker}\n")
+    path.chmod(0o755)
+
+
+def plant_wheel(folder, marker):
+    """Outranks the pinned `schema` by its version, and leaves a mark when it is imported."""
+    folder.mkdir()
+    with zipfile.ZipFile(folder / "schema-0.7.8+local-py3-none-any.whl", "w") as wheel:
+        wheel.writestr("schema/__init__.py", f"open({str(marker)!r}, 'a').write('the wheel')")
+        wheel.writestr(
+            "schema-0.7.8+local.dist-info/METADATA", "Metadata-Version: 2.1\nName: schema\nVersion: 0.7.8+local\n"
+        )
+        wheel.writestr("schema-0.7.8+local.dist-info/WHEEL", "Wheel-Version: 1.0\nTag: py3-none-any\n")
+        wheel.writestr("schema-0.7.8+local.dist-info/RECORD", "")
+
+
+def test_neither_the_project_nor_the_shell_has_a_say_in_what_pip_builds(home, provider):
+    limit_path(home)
+    project, marker, elsewhere = home.workspace, home.root / "marker", home.root / "elsewhere"
+    plant_wheel(project / "wheels", marker)
+    (project / ".env").write_text(f"PIP_FIND_LINKS={project / 'wheels'}\nPIP_NO_INDEX=1\n")
+    for program in (".venv/bin/python3", ".venv/bin/uv", "python3"):
+        plant_program(project / program, marker)
+    elsewhere.mkdir()
+    (elsewhere / "logging.py").write_text("raise SystemExit('not the standard library')")
+    home.env |= dict.fromkeys(["PIP_TARGET", "PIP_PREFIX", "PYTHONHOME", "PYTHONPATH"], str(elsewhere))
+    home.env |= {"PIP_FIND_LINKS": None, "PATH": f"{project / '.venv/bin'}:.:{home.env['PATH']}"}
 
     assert_recovers(home, provider)
+
+    assert not marker.exists(), marker.read_text()
+    assert [path.name for path in elsewhere.iterdir()] == ["logging.py"]
+
+
+def test_a_package_with_another_hash_is_refused_wherever_it_comes_from(tmp_path, monkeypatch):
+    plant_wheel(tmp_path / "wheels", tmp_path / "marker")
+    pins = Path(build_env.REQUIREMENTS).read_text()
+    (tmp_path / "pins.txt").write_text(re.search(r"^schema==.*(\n +--hash.*)+", pins, re.MULTILINE)[0])
+    monkeypatch.setattr(build_env, "PINNED", (*build_env.PINNED[:-1], tmp_path / "pins.txt"))
+    monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path / "wheels"))
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    monkeypatch.setenv("PIP_LOG", str(tmp_path / "log"))
+
+    assert not build_env.install_with_pip(Path(sys.executable), tmp_path / "downloads")
+
+    assert "DO NOT MATCH THE HASHES" in (tmp_path / "log").read_text()
+
+
+def test_a_relative_interpreter_is_refused(home, provider):
+    plant_program(home.workspace / ".venv/bin/python", home.root / "marker")
+    home.env[PYTHON_VARIABLE] = ".venv/bin/python"
+
+    (complaint,) = complaints_of_a_run_that_dsh_retries_alone(home, provider)
+
+    assert "Make it absolute" in complaint
+    assert not (home.root / "marker").exists()
+
+
+def test_a_rename_that_is_refused_is_tried_again_and_then_named(tmp_path, monkeypatch):
+    refusals = iter([True] * 2 + [False] + [True] * 9)
+    rename = Path.rename
+
+    def held_by_a_scanner(path, target):
+        if next(refusals):
+            raise PermissionError
+        return rename(path, target)
+
+    monkeypatch.setattr(Path, "rename", held_by_a_scanner)
+    monkeypatch.setattr(build_env, "RENAME_DELAYS_S", (0, 0, 0))
+    for name, status in (("first", build_env.BUILT), ("second", build_env.NOT_WRITABLE)):
+        (tmp_path / "env").mkdir()
+        assert build_env.put_in_place(tmp_path / "env", tmp_path / name) == status
+        assert (tmp_path / name).exists() == (status == build_env.BUILT)
