@@ -31,7 +31,7 @@ declare namespace Wire {
   type JournalRecord = { at: number; outcome: "recovered" | "waiting-for-reset" | "extended" | "continued" | "continued-by-hand" | "resumed" | "gave-up" | "left" | "unreadable" | "still-waiting" | "wait-ended" | "switched" | "switched-back" | "rescued" | "waiting-for-you" | "finished"; sessionId: string; turn: number; reason: Wire.Text; failureClass: "outage" | "glitch" | "limit" | "permanent" | "dsh" | null; code: string | null; status: number | null; resetAt: number | null; waitedS: number; model: string | null; cause: Wire.Text | null; advice: Wire.Text | null; followsNotice: boolean; hasAddress: boolean };
   type Leave = { reason: Wire.Text; givesUp: boolean; action: "leave" };
   type LetEnd = { reason: Wire.Text; failureCode: string | null; action: "let-end" };
-  type LiveWait = { sessionId: string; kind: "retry" | "continuation"; reason: Wire.Text; advice: Wire.Text | null; failureClass: "outage" | "glitch" | "limit" | "permanent" | "dsh" | null; since: number; until: number };
+  type LiveWait = { sessionId: string; kind: "retry" | "continuation"; reason: Wire.Text; advice: Wire.Text | null; failureClass: "outage" | "glitch" | "limit" | "permanent" | "dsh" | null; since: number; until: number; givesUpAt: number | null; wasRefusedAgain: boolean; spare: string | null };
   type Pause = { delayS: number; wakesFromS: number | null; sharesUntilS: number | null; backsOff: boolean; isNewcomer: boolean };
   type Python = { version: string; path: string };
   type ReplyAnswer = { decision: Wire.GoOn | Wire.LetEnd; summary: string };

@@ -18,8 +18,8 @@ from dsh_restart_task.identity import ENTRY_ID, PACKAGE, PYTHON_VARIABLE
 from dsh_restart_task.storage import bundle
 from dsh_restart_task.storage.home import LOG_NAME
 
-#: DSH's default adapter, or its pi-ai adapter speaking one of two APIs.
-Adapter = Literal["deepseek", "openai-completions", "anthropic-messages"]
+#: DSH's default adapter, or its pi-ai adapter speaking one of three APIs.
+Adapter = Literal["deepseek", "openai-completions", "openai-responses", "anthropic-messages"]
 RELAY = "relay"
 RELAY_MODELS = ("drill", "drill-spare")
 APP_BUNDLES = {"web": "dsh-web-app", "headless": "dsh-headless", "sdk": "dsh-sdk-app"}

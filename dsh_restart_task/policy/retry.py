@@ -16,10 +16,15 @@ LONG_WAIT_S = 60
 MAX_LONG_WAITS = 2
 #: Added to a stated wait, because the provider's clock is not ours.
 LIMIT_MARGIN_S = 0.25
+#: For one break, over all tiers and DSH's own retry: the failed attempts that produced output, and so were paid for.
+MAX_PAID_ATTEMPTS = 10
 
 OFF = Text("Retrying is turned off.", "重试已关闭。")
 SPENT = Text("The retries for this request are used up.", "该请求的重试次数已用完。")
 TOO_LATE = Text("The limit lifts too late to wait for.", "限额重置时间太晚，不再等待。")
+PAID_OUT = Text(
+    "{count} replies in a row broke off, and each was paid for.", "连续 {count} 次回复中途中断，每次都已计费。"
+).format(count=MAX_PAID_ATTEMPTS)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Literal
 
 from dsh_restart_task.decisions import Pause
 from dsh_restart_task.events import Mode, Session
-from dsh_restart_task.failures import FailureClass, Verdict
+from dsh_restart_task.failures import Failure, FailureClass, Verdict
 from dsh_restart_task.policy.wait_schedule import Waiter, WaitSchedule
 from dsh_restart_task.text import Text
 from dsh_restart_task.worker import clock
@@ -47,6 +47,12 @@ class LiveWait:
     failure_class: FailureClass | None
     since: float
     until: float
+    #: When an outage will be given up.
+    gives_up_at: float | None = None
+    #: The human asked for the attempt before this wait, and it failed too.
+    was_refused_again: bool = False
+    #: The spare model that the next attempt goes to.
+    spare: str | None = None
 
 
 class Waits:
@@ -57,7 +63,17 @@ class Waits:
         self._open: dict[Waiter, tuple[Ticket, asyncio.Future[bool]]] = {}
         self._timer: asyncio.TimerHandle | None = None
 
-    def ticket(self, session: Session, reason: Text, pause: Pause, verdict: Verdict | None, route: str = "") -> Ticket:
+    def ticket(
+        self,
+        session: Session,
+        reason: Text,
+        pause: Pause,
+        verdict: Verdict | None,
+        route: str = "",
+        *,
+        turn: int = 0,
+        failure: Failure | None = None,
+    ) -> Ticket:
         return Ticket(
             session_id=session.id,
             mode=session.mode,
@@ -94,6 +110,10 @@ class Waits:
     def call_off(self) -> None:
         for waiter in self._open:
             self._end(waiter, ran_its_course=False)
+
+    def close(self) -> None:
+        """DSH has gone."""
+        self.call_off()
 
     def live(self) -> list[LiveWait]:
         to_epoch = time.time() - self.now()

@@ -32,7 +32,7 @@ def test_headless_says_what_it_waits_for(home, provider):
 
 
 def test_headless_does_not_wait_past_its_cap_and_says_when_the_limit_lifts(home, provider):
-    script = provider.script(Refusal(429, "Rate limit reached. Try again in 10 minutes."), DONE)
+    script = provider.script(Refusal(429, "Rate limit reached. Try again in 20 minutes."), DONE)
     run = home.headless(script.cue)
     assert (run.returncode, len(script.requests)) == (1, 1)
     assert "It lifts at" in run.stderr
