@@ -56,7 +56,13 @@ class LiveWait:
 
 
 class Waits:
-    def __init__(self, on_change: Callable[[], None], now: Callable[[], float] = clock.steady) -> None:
+    def __init__(
+        self,
+        on_change: Callable[[], None],
+        now: Callable[[], float] = clock.steady,
+        record: Callable[..., None] = lambda *_, **__: None,
+    ) -> None:
+        self._record = record
         self.now = now
         self.schedule = WaitSchedule()
         self._on_change = on_change
