@@ -29,7 +29,7 @@ export class FeaturesOff {
     try {
       const path = this.#path();
       if (this.sentences.length === 0) return rmSync(path, { force: true });
-      mkdirSync(dirname(path), { recursive: true });
+      mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
       writeFileSync(path, JSON.stringify(this.sentences));
     } catch {
       // Only `doctor` misses it.

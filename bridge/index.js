@@ -37,8 +37,9 @@ export function apply(ctx, config) {
     sessions: sessionsFolder(door),
     config: settings(),
   }));
-  door.onUnload(() => {
+  door.onUnload(async () => {
     guard.close();
+    if (parts.beforeExit) await parts.beforeExit();
     worker.close();
   });
 

@@ -10,6 +10,8 @@ interface Parts {
   /** The current values, by name. */
   settings(): Record<string, unknown>;
   featuresOff: import('./features-off.js').FeaturesOff;
+  /** Set where DSH exits with its task, which waits up to 5 s for it. It never rejects. */
+  beforeExit?(): Promise<unknown>;
   retries?: import('./recovery/retry.js').Retries;
   continuations?: import('./recovery/continuation.js').Continuations;
   restart?: import('./recovery/restart.js').Restart;

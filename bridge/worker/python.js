@@ -56,7 +56,7 @@ export class Python {
    */
   async build() {
     const cache = dshCachePath(ENTRY_ID);
-    mkdirSync(cache, { recursive: true });
+    mkdirSync(cache, { recursive: true, mode: 0o700 });
     const logPath = join(cache, 'build.log');
     const log = openSync(logPath, 'w');
     // `uv run` would prefer an active environment to PATH.

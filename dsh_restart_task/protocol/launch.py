@@ -5,7 +5,8 @@ WORKER_ARGUMENTS = ("-E", "-X", "utf8", "-m", "dsh_restart_task.worker")
 #: A provider's key may go by any name, so the worker is given what it needs rather than spared what looks secret.
 WORKER_VARIABLES = (
     "^(PATH|HOME|USER(NAME|PROFILE)?|(LOCAL)?APPDATA|SYSTEM(ROOT|DRIVE)|WINDIR|TE?MP|TMPDIR|TZ|LANG|LC_.*"
-    "|(DY)?LD_LIBRARY_PATH|(PYENV|ASDF|XDG)_.*|SSL_CERT_(FILE|DIR)|(HTTPS?|ALL|NO)_PROXY)$"
+    "|(DY)?LD_LIBRARY_PATH|(PYENV|ASDF|XDG)_.*|SSL_CERT_(FILE|DIR)|REQUESTS_CA_BUNDLE"
+    "|(HTTPS?|ALL|NO)_PROXY)$"
 )
 
 #: How long questions wait for a worker that is on its way.
