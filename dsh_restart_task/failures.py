@@ -8,10 +8,12 @@ from dsh_restart_task.text import Text
 #: The code under which the plugin fails a step whose replies were only reasoning.
 NO_ANSWER_CODE = "NO_ANSWER"
 NO_ANSWER = Text("The model reasoned without answering.", "模型只进行了思考，没有给出回答。")
-#: The codes under which it ends a stream that has gone silent, a reply that loops, and a turn whose tool calls loop.
+#: The codes under which it ends a stream that has gone silent, a reply that loops, a turn whose tool calls loop,
+#: and a step whose tool call keeps coming as text.
 STALL_CODE = "STALLED"
 REPLY_LOOP_CODE = "REPLY_LOOP"
 TOOL_LOOP_CODE = "TOOL_LOOP"
+TEXT_CALL_CODE = "TEXT_CALL"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,8 +25,8 @@ class Failure:
     message: str
     #: When it failed, in seconds since the epoch.
     at: float
-    #: The pi-ai adapter gives neither a status nor a `Retry-After`.
     status: int | None = None
+    #: Only the default adapter reports it. The verdict's `wait_s` holds on both.
     retry_after_s: float | None = None
     #: Whether the model had begun to answer.
     after_output: bool = False

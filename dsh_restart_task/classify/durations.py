@@ -1,6 +1,6 @@
 """Read a length of time: `20s`, `6m0s`, "1 day and 3 hours", "两个半小时"."""
 
-from dsh_restart_task.classify.patterns import Pattern
+from dsh_restart_task.classify.patterns import any_of
 
 _UNIT_SECONDS = {
     name: seconds
@@ -27,11 +27,11 @@ _AMOUNT = rf"{_DECIMAL}|{CHINESE_NUMBER}|半|\b(?:{'|'.join(_NUMBER_WORDS)})(?= 
 _UNIT = "|".join(sorted(_UNIT_SECONDS, key=len, reverse=True))
 
 #: One amount with its unit. Of a range such as "1-2 minutes" the upper end counts.
-_TERM = Pattern(
+_TERM = any_of(
     rf"(?<![\d.])(?:\d{{1,4}} ?(?:-|–|~|to|到|至) ?)?({_AMOUNT}) ?"
     rf"(?:more )?个?(半)?({_UNIT})(?:\(s\))?(?![a-z])"
 )
-_JOINT = Pattern(r",? ?(?:and |零)?")
+_JOINT = any_of(r",? ?(?:and |零)?")
 
 
 def number(written: str) -> float:
@@ -54,12 +54,12 @@ def find_durations(text: str) -> list[tuple[int, int, float]]:
     """Each length of time in a lower-case text, as its start, its end and its seconds."""
     found: list[tuple[int, int, float]] = []
     previous_unit_s = 0.0
-    for term in _TERM.regex.finditer(text):
+    for term in _TERM.finditer(text):
         amount, and_a_half, unit = term.groups()
         start, unit_s = term.start(), _UNIT_SECONDS[unit]
         seconds = (number(amount) + (0.5 if and_a_half else 0)) * unit_s
         # Terms add up only from larger units to smaller: "1h 30m" is one length, "30s, 5 hour cap" two.
-        if unit_s < previous_unit_s and _JOINT.regex.fullmatch(text, found[-1][1], start):
+        if unit_s < previous_unit_s and _JOINT.fullmatch(text, found[-1][1], start):
             start, _, earlier_s = found.pop()
             seconds += earlier_s
         found.append((start, term.end(), seconds))

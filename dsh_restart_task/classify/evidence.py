@@ -4,19 +4,19 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from dsh_restart_task.classify.patterns import Pattern
+from dsh_restart_task.classify.patterns import any_of
 from dsh_restart_task.failures import Failure
 
 #: No more of a message is read, which bounds the work on hostile text. Providers lead with the cause.
 READ_LIMIT = 4096
 
-_ESCAPE = Pattern(r'\\{1,8}(?:u([0-9a-fA-F]{4})|[nrt]|(["/]))')
-_HTML_PAGE = Pattern(r"(?i)<(?:!doctype html|html)\b")
-_MARKUP = Pattern(r"(?is)<(script|style)\b.*?(?:</\1>|$)", r"<[^<>]*>")
-_WORD_JOINT = Pattern(r"[_-]", r"(?<=[a-z])(?=[A-Z][a-z])")
+_ESCAPE = any_of(r'\\{1,8}(?:u([0-9a-fA-F]{4})|[nrt]|(["/]))')
+_HTML_PAGE = any_of(r"(?i)<(?:!doctype html|html)\b")
+_MARKUP = any_of(r"(?is)<(script|style)\b.*?(?:</\1>|$)", r"<[^<>]*>")
+_WORD_JOINT = any_of(r"[_-]", r"(?<=[a-z])(?=[A-Z][a-z])")
 
 #: What follows any of these is an echo of the model's output or of the conversation.
-_ECHO_BEGINS = Pattern(
+_ECHO_BEGINS = any_of(
     r"(?i)\b(?:tool|function)[ _.-]?(?:calls?|use|inputs?|arg(?:ument)?s?)\b[^:{\"'`]{0,80}[:{\"'`]",
     r"\b(?:tool|function|arguments)\b[^{}\"]{0,80}\{",
     r"\b(?:arguments|args|partial_json|failed_generation|flagged_input|input_value)[\"']? ?[:=]",
@@ -26,10 +26,10 @@ _ECHO_BEGINS = Pattern(
     r"\b(?:invalid|malformed) json\b|\bunexpected token\b|\b(?:data|raw)=",
     r"(?:工具|函数)(?:调用|参数|输入)[^:{]{0,30}[:{]|模型输出 ?:",
 )
-_QUOTATION_BEGINS = Pattern(r"[{\[\"'`]")
+_QUOTATION_BEGINS = any_of(r"[{\[\"'`]")
 
-_LEADING_STATUS = Pattern(r"(?i)^(?:[a-z ]{0,30}(?:error|http|status|code)[ :(]{1,3})?([45]\d\d)(?=[ :)]|$)")
-_STATUS_FIELD = Pattern(r'(?i)(?:"(?:code|status)"|\bstatus[ _]?code"?|\bhttp)[ :=]{1,3}"?([45]\d\d)\b')
+_LEADING_STATUS = any_of(r"(?i)^(?:[a-z ]{0,30}(?:error|http|status|code)[ :(]{1,3})?([45]\d\d)(?=[ :)]|$)")
+_STATUS_FIELD = any_of(r'(?i)(?:"(?:code|status)"|\bstatus[ _]?code"?|\bhttp)[ :=]{1,3}"?([45]\d\d)\b')
 
 #: pi-ai picks among these by searching the text, so a "401" in a token count makes it `AUTH`.
 _GUESSED_CODES = frozenset({"AUTH", "RATE_LIMIT", "INVALID_REQUEST", "SERVER", "TIMEOUT", "TRANSPORT"})
@@ -49,9 +49,9 @@ class Evidence:
 
 def gather_evidence(failure: Failure) -> Evidence:
     message = _readable(failure.message[:READ_LIMIT])
-    echo = _ECHO_BEGINS.regex.search(message)
+    echo = _ECHO_BEGINS.search(message)
     if failure.code == "MALFORMED_RESPONSE":
-        echo = _QUOTATION_BEGINS.regex.search(message) or echo
+        echo = _QUOTATION_BEGINS.search(message) or echo
     text = message[: echo.end()] if echo else message
 
     code, status = failure.code, failure.status
@@ -63,7 +63,7 @@ def gather_evidence(failure: Failure) -> Evidence:
         code=code,
         status=status if status and status >= 300 else None,
         text=text.casefold(),
-        words=_WORD_JOINT.regex.sub(" ", text).casefold(),
+        words=_WORD_JOINT.sub(" ", text).casefold(),
     )
 
 
@@ -74,9 +74,9 @@ def plain(text: str) -> str:
 
 def _readable(message: str) -> str:
     """Undo the JSON escapes and the HTML in which pi-ai passes a response's body on."""
-    message = _ESCAPE.regex.sub(_unescape, message)
-    if _HTML_PAGE.found_in(message):
-        message = _MARKUP.regex.sub(" ", message)
+    message = _ESCAPE.sub(_unescape, message)
+    if _HTML_PAGE.search(message):
+        message = _MARKUP.sub(" ", message)
     # Normalising can lengthen a text many times over.
     return plain(message)[:READ_LIMIT]
 
@@ -87,5 +87,5 @@ def _unescape(escape: re.Match[str]) -> str:
 
 
 def _status_in(text: str) -> int | None:
-    found = _LEADING_STATUS.regex.match(text) or _STATUS_FIELD.regex.search(text)
+    found = _LEADING_STATUS.match(text) or _STATUS_FIELD.search(text)
     return int(found[1]) if found else None

@@ -4,17 +4,18 @@ To add a rule, add a row to `RULES`. To teach a rule another wording, extend its
 """
 
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from dsh_restart_task.classify import wording
 from dsh_restart_task.classify.evidence import Evidence
-from dsh_restart_task.classify.patterns import Phrasing
 from dsh_restart_task.failures import (
     NO_ANSWER,
     NO_ANSWER_CODE,
     REPLY_LOOP_CODE,
     STALL_CODE,
+    TEXT_CALL_CODE,
     TOOL_LOOP_CODE,
     Cause,
     FailureClass,
@@ -50,8 +51,8 @@ def status(*statuses: int | None) -> Sign:
     return Sign(lambda evidence: evidence.status in statuses)
 
 
-def says(phrasing: Phrasing) -> Sign:
-    return Sign(lambda evidence: phrasing.found_in(evidence.words))
+def says(phrasing: re.Pattern[str]) -> Sign:
+    return Sign(lambda evidence: phrasing.search(evidence.words) is not None)
 
 
 @dataclass(frozen=True)
@@ -98,13 +99,19 @@ RULES = (
     Rule("no answer", PERMANENT, Cause.UNKNOWN, code(NO_ANSWER_CODE), NO_ANSWER, _TRY_AGAIN,
          limit_from_s=NEVER),
     Rule("stall", GLITCH, Cause.PROVIDER, code(STALL_CODE),
-         Text("The reply stalled.", "回复停住了。"), _TRY_AGAIN, limit_from_s=NEVER),
+         Text("The reply went silent.", "回复中途没有了动静。"), _TRY_AGAIN, limit_from_s=NEVER),
     Rule("reply loop", GLITCH, Cause.UNKNOWN, code(REPLY_LOOP_CODE),
          Text("The reply kept repeating itself.", "回复陷入了重复。"), _TRY_AGAIN, limit_from_s=NEVER),
     Rule("tool loop", PERMANENT, Cause.UNKNOWN, code(TOOL_LOOP_CODE),
-         Text("The model kept making the same tool calls, with the same results.",
+         Text("The model kept repeating the same tool calls with the same results.",
               "模型反复进行相同的工具调用，结果也完全相同。"),
-         Text("Tell it what to do differently, or press Continue.", "请告诉它换一种做法，或点击“继续”。"),
+         Text("Tell it what to try instead, or continue.", "请告诉它换一种做法，或直接继续。"),
+         limit_from_s=NEVER),
+    Rule("call as text", PERMANENT, Cause.UNKNOWN, code(TEXT_CALL_CODE),
+         Text("The model kept writing its tool call as text, so nothing ran.",
+              "模型一再把工具调用写成文本，因此没有执行任何操作。"),
+         Text("Continue, or check the tool-call parser of the model's server.",
+              "请继续，或检查模型服务端的工具调用解析器。"),
          limit_from_s=NEVER),
     Rule("no credential", PERMANENT, Cause.ACCOUNT,
          code("MISSING_CREDENTIAL", "INVALID_CREDENTIAL", "NO_CREDENTIAL_STORE", "UNSTORABLE_PROVIDER_ID",

@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta, timezone
 from typing import NamedTuple
 
 from dsh_restart_task.classify.durations import CHINESE_NUMBER, number
-from dsh_restart_task.classify.patterns import Pattern
+from dsh_restart_task.classify.patterns import any_of
 
 BEIJING = timezone(timedelta(hours=8))
 
@@ -52,11 +52,11 @@ _ZONE = (
     rf"|(?P<zone>{'|'.join(_ZONE_HOURS)}|[a-z]{{4,10}}/[a-z_]{{3,20}}|[a-z]{{5,8}} time"
     r"|[a-z]{1,2}[sd]t|[pemc]t)(?![a-z]))\)?"
 )
-_CLOCK_FIRST = Pattern(rf"{_CLOCK}(?:{_ZONE})?,? (?:on )?{_DATE}")
-_DATE_FIRST = Pattern(rf"(?:{_DATE})?(?:(?(numeric)t?),? ?(?:at )?{_CLOCK})?(?:{_ZONE})?")
-_UNREAD_DAY = Pattern(r",? (?:on|next|every|each) (?!day\b)")
-_HOURS_WINDOW = Pattern(r"\b(\d)[ -]hour")
-_CHINESE = Pattern(r"[一-鿿]")
+_CLOCK_FIRST = any_of(rf"{_CLOCK}(?:{_ZONE})?,? (?:on )?{_DATE}")
+_DATE_FIRST = any_of(rf"(?:{_DATE})?(?:(?(numeric)t?),? ?(?:at )?{_CLOCK})?(?:{_ZONE})?")
+_UNREAD_DAY = any_of(r",? (?:on|next|every|each) (?!day\b)")
+_HOURS_WINDOW = any_of(r"\b(\d)[ -]hour")
+_CHINESE = any_of(r"[一-鿿]")
 
 
 class Timestamp(NamedTuple):
@@ -68,7 +68,7 @@ class Timestamp(NamedTuple):
 
 def read_timestamp(text: str, start: int, *, at: float) -> Timestamp | None:
     """The timestamp at `start` of a lower-case text, as seen from the moment `at`."""
-    found = _CLOCK_FIRST.regex.match(text, start) or _DATE_FIRST.regex.match(text, start)
+    found = _CLOCK_FIRST.match(text, start) or _DATE_FIRST.match(text, start)
     if found is None or not found[0]:
         return None
     try:
@@ -79,7 +79,7 @@ def read_timestamp(text: str, start: int, *, at: float) -> Timestamp | None:
         return None
     if moment.tzinfo is timezone.utc and not (found["zone"] or found["sign"]):
         # A five-hour limit cannot reset later than in five hours: this is a Chinese provider in English.
-        window = _HOURS_WINDOW.regex.search(text)
+        window = _HOURS_WINDOW.search(text)
         if window and moment.timestamp() - at > int(window[1]) * 3600:
             moment = moment.replace(tzinfo=BEIJING)
     return Timestamp(found.end(), moment.timestamp() - at)
@@ -92,7 +92,7 @@ def _moment(found: re.Match[str], at: float) -> datetime | None:
     now = datetime.fromtimestamp(at, zone)
     day, clock = _day(found, now.date()), _clock(found)
     if day is None:
-        if clock is None or _UNREAD_DAY.regex.match(found.string, found.end()):
+        if clock is None or _UNREAD_DAY.match(found.string, found.end()):
             return None
         today = datetime.combine(now.date(), time(), zone) + clock
         return today + timedelta(days=1) if today < now - _JUST_PASSED else today
@@ -108,7 +108,7 @@ def _zone(found: re.Match[str]) -> timezone | None:
     name = found["zone"]
     if name in _ZONE_HOURS:
         return timezone(timedelta(hours=_ZONE_HOURS[name]))
-    if name in (None, "cst") and _CHINESE.found_in(found.string):
+    if name in (None, "cst") and _CHINESE.search(found.string):
         return BEIJING
     # A bare "3pm" is in the reader's zone, which is unknown. A server's full date is in UTC.
     return timezone.utc if name is None and (found["numeric"] or found["named"]) else None

@@ -4,7 +4,7 @@ The patterns are searched in `Evidence.words`: lower case, ASCII punctuation, an
 words. They overlap on purpose; the order of the table in `rules` settles which one counts.
 """
 
-from dsh_restart_task.classify.patterns import Phrasing
+from dsh_restart_task.classify.patterns import any_of
 
 #: A few more words of the same clause.
 _GAP = r'[^.,;"]{0,40}?'
@@ -19,7 +19,7 @@ _ZH_KEY = r"(?:令牌|密钥|秘钥|凭证|api ?key)"
 _ZH_SPENT = r"(?:不足|不够|[用耗]尽|用完|用光|已满|超[出过限额]|达到|已达|上限)"
 _ZH_BROKEN = r"(?:错误|异常|失败|故障|出错|超时|不可用|无响应)"
 
-MODERATION = Phrasing(
+MODERATION = any_of(
     r"content (?:exists risk|filter|polic|management polic|moderation|safety|security|violat|risk)"
     r"(?!\w* (?:service|system|check) (?:is )?(?:temporarily )?(?:unavailable|timed out|timeout|error))",
     r"(?:inappropriate|sensitive|unsafe|prohibited|harmful|risky) (?:\w+ )?(?:content|word|information)",
@@ -33,7 +33,7 @@ MODERATION = Phrasing(
     rf"未通过{_ZH_GAP}审核|违反{_ZH_GAP}(?:政策|规定|法规|规范|条款)|安全(?:策略|审核)",
 )
 
-BAD_KEY = Phrasing(
+BAD_KEY = any_of(
     rf"(?:invalid|incorrect|wrong|missing|expired|revoked|bad|\bno(?! available)) (?:\w+ )?{_KEY}",
     rf"{_KEY}{_GAP}(?:invalid|not valid|incorrect|expired|revoked|disabled|not found|missing|leaked)",
     rf"{_KEY} does not exist",
@@ -43,7 +43,7 @@ BAD_KEY = Phrasing(
     rf"{_ZH_KEY} ?(?:已被?|状态)?(?:无效|错误|不正确|过期|失效|禁用|不存在|不可用|非法)",
 )
 
-ACCOUNT_BLOCKED = Phrasing(
+ACCOUNT_BLOCKED = any_of(
     r"(?:account|organi[sz]ation|user|project) (?:\S+ )?(?:has been|is|was) (?:permanently )?"
     r"(?:suspended|deactivated|disabled|banned|terminated|locked)",
     r"account (?:deactivated|suspended|disabled|banned)|unsupported (?:country|region)",
@@ -51,7 +51,7 @@ ACCOUNT_BLOCKED = Phrasing(
     r"(?:账[户号]|用户)已?被?(?:封禁|禁用|冻结|锁定|停用|注销)|实名认证|地区(?:不支持|不可用)",
 )
 
-UNKNOWN_MODEL = Phrasing(
+UNKNOWN_MODEL = any_of(
     r'model\b[^,;"]{0,80}?(?:not found|not exists?|n\'t exist|decommissioned|deprecated|retired|not open)',
     r"(?:unknown|invalid|unsupported|no such|not a valid) model\b(?! (?:response|output))",
     r"model (?:\S+ ){0,5}(?:is not supported|no longer)|not activated the model|no endpoints found",
@@ -61,14 +61,14 @@ UNKNOWN_MODEL = Phrasing(
 )
 
 #: Credit that running requests hold comes back when they end.
-CREDIT_RESERVED = Phrasing(
+CREDIT_RESERVED = any_of(
     r"in ?flight|in progress (?:request|generation)",
     r"(?:reserved|held|on hold|frozen|locked) (?:by|for) (?:\w+ ){1,2}requests",
     r"(?:pending|ongoing|running|active|outstanding) requests",
     rf"(?:进行中|在途|未完成)的?请求|被{_ZH_GAP}请求(?:占用|冻结)",
 )
 
-NO_BALANCE = Phrasing(
+NO_BALANCE = any_of(
     rf"(?:insufficient|not enough|out of|\bno|\blow|negative|zero|used all) (?:\w+ )?{_MONEY}\b",
     rf"\b{_MONEY}\b{_GAP}(?:{_SPENT}|too low|is low|empty|negative|zero)",
     rf"(?:not have (?:enough|any)|(?:requires?|needs?) more) {_MONEY}|balance(?: is|:) \W?0(?![.\d]*[1-9])",
@@ -81,19 +81,19 @@ NO_BALANCE = Phrasing(
 )
 
 #: Throttles advertise a top-up too, so this counts only where nothing else names the cause.
-TOP_UP = Phrasing(
+TOP_UP = any_of(
     r"top ?up|recharge|(?:add|buy|purchase) (?:more )?(?:funds|credits)|billing details",
     r"充值|续费|续订",
 )
 
 #: One request is bigger than a whole window allows, so no wait makes room for it.
-TOO_LARGE = Phrasing(
+TOO_LARGE = any_of(
     r"(?:request|payload|entity|body) (?:is )?too large|(?:prompt|input) (?:is )?too long",
     r"请求体?过大|(?:输入|prompt ?|上下文)(?:过长|超长)",
 )
 
 #: Signs of a window of seconds or minutes, even where the provider calls it a quota.
-SHORT_WINDOW = Phrasing(
+SHORT_WINDOW = any_of(
     r"(?:\b(?:per|each|every)|/) ?(?:\d+ )?(?:min(?:ute)?|sec(?:ond)?)s?\b",
     r"\b(?:[io]?tpm|rpm|qps|qpm|rps|tps)\b",
     r"concurren|simultaneous|(?:parallel|active|open) (?:request|connection|session|stream|task|job)s",
@@ -103,14 +103,14 @@ SHORT_WINDOW = Phrasing(
 )
 
 #: A long window is what ran out, whatever other limits the message lists.
-LONG_WINDOW = Phrasing(
+LONG_WINDOW = any_of(
     rf"(?:daily|weekly|monthly) (?:\w+ ){{1,4}}{_SPENT}",
     rf"{_SPENT}\w* (?:your |the )?(?:daily|weekly|monthly)",
     r"(?:hour|week|month) allocated quota",
     rf"[今当本][日天周月]{_ZH_GAP}{_ZH_SPENT}",
 )
 
-SPENT_QUOTA = Phrasing(
+SPENT_QUOTA = any_of(
     rf"\b{_ALLOWANCE}\b{_GAP}{_SPENT}",
     r"(?<!rate limit )(?:exceed|exhaust|used up|used all|reach|\bhit|out of|insufficient|\bno\b)"
     rf"{_GAP}\b{_ALLOWANCE}\b",
@@ -122,7 +122,7 @@ SPENT_QUOTA = Phrasing(
     rf"(?:[今当本每][日天周月]|小时){_ZH_GAP}{_ZH_SPENT}|使用上限|消费上限|次数已?(?:用完|用尽|不足)",
 )
 
-THROTTLE = Phrasing(
+THROTTLE = any_of(
     r"rate ?limit|too many (?:\w+ )?(?:requests|connections|calls|attempts)|throttl|slow down|request rate",
     r"too (?:frequent|fast|quickly|rapidly|often)",
     r"(?:requests?|frequency) limit|high frequency|cool(?:ing)? ?down",
@@ -133,7 +133,7 @@ THROTTLE = Phrasing(
 )
 
 #: A relay has nobody to forward the request to.
-NO_CHANNEL = Phrasing(
+NO_CHANNEL = any_of(
     r"no (?:available|healthy|usable) (?:\w+ )?(?:channel|upstream|account|provider|deployment|key|backend)",
     r"no (?:channel|deployment|account|instance|provider)s? (?:is |are )?available",
     rf"\ball (?:\w+ )?(?:channel|account|provider|upstream|key)s\b"
@@ -141,55 +141,55 @@ NO_CHANNEL = Phrasing(
     r"(?:无|没有)可用的?(?:渠道|账[号户]|上游|节点)|可用渠道不存在",
 )
 
-OVERLOAD = Phrasing(
+OVERLOAD = any_of(
     r"overload|(?:at|over|no|insufficient) capacity|capacity (?:exceeded|limit)|saturated|\bbusy\b",
     r"(?:high|heavy) (?:demand|load|traffic)|(?:temporarily|currently|service(?: is)?) unavailable",
     r"maintenance|(?:is|still|currently) loading|warming up|insufficient system resource|queue is full",
     r"繁忙|过载|饱和|拥挤|拥堵|负载(?:过|较)高|(?:访问量|流量)过大|暂时?不可用|维护|算力不足|资源(?:不足|紧张)",
 )
 
-UPSTREAM = Phrasing(
+UPSTREAM = any_of(
     r"upstream|provider (?:returned|error)|error from provider|bad response status|do request failed",
     rf"\b{_MIDDLEMAN}\b{_GAP}(?:error|fail|unavailable|unreachable)|(?:fail|unable){_GAP}\b{_MIDDLEMAN}\b",
     r"bad gateway|openai error|(?:returned|responded with|status(?: code)?|http):? 5\d\d\b",
     rf"上游|(?:渠道|后端|供应商|服务商|网关|中转|转发|代理){_ZH_GAP}{_ZH_BROKEN}",
 )
 
-SERVER_FAULT = Phrasing(
+SERVER_FAULT = any_of(
     r"internal (?:\w+ )?(?:error|exception|failure)|server (?:had an |encountered an )?error|\"api error",
     r"something went wrong|temporar\w+ (?:unable|error|fail|issue|problem)|on our (?:side|end)",
     rf"(?:服务器?|服务端|系统(?!消息|提示)|内部){_ZH_GAP}{_ZH_BROKEN}",
 )
 
-TRY_LATER = Phrasing(
+TRY_LATER = any_of(
     r"(?:try again|retry) (?:\w+ ){0,2}(?:later|shortly|soon)|try again in a (?:few|moment|bit|while)",
     r"稍[后候等],?(?:再|重|片刻)",
 )
 
-TIMEOUT = Phrasing(r"timed? ?out|etimedout|deadline exceeded", r"超时")
+TIMEOUT = any_of(r"timed? ?out|etimedout|deadline exceeded", r"超时")
 
-UNREACHABLE = Phrasing(
+UNREACHABLE = any_of(
     r"connection (?:error|refused|reset|closed|failed|lost)|fetch failed|socket hang up|network error",
     r"\be(?:conn[a-z]+|notfound|ai again|pipe|(?:host|net)unreach)\b|dial tcp",
     r"网络(?:错误|异常)|连接(?:失败|被拒绝|被重置|中断|断开)",
 )
 
-CUT_STREAM = Phrasing(r"stream (?:ended|closed|disconnected|was interrupted)|premature close")
+CUT_STREAM = any_of(r"stream (?:ended|closed|disconnected|was interrupted)|premature close")
 
-MALFORMED_REPLY = Phrasing(
+MALFORMED_REPLY = any_of(
     r"(?:invalid|malformed|not valid|in|end of|after|parse) json|unexpected token|parse (?:\w+ ){0,3}event",
     r"(?:pars\w+|invalid|malformed) (?:\w+ )?(?:tool|function) (?:call|input|arg)|empty (?:response|reply)",
     r"(?:响应|返回|回复)(?:内容)?为空|空响应|解析(?:响应)?失败",
 )
 
 #: The provider checked the model's tool call and refused it. Another sample may well pass.
-BAD_GENERATION = Phrasing(
+BAD_GENERATION = any_of(
     r"tool use failed|tool call validation failed|failed generation|failed to call a function",
     r"malformed function call",
 )
 
 #: The refusal names what is wrong with the request, so it stands whoever passes it on.
-BAD_PARAMETER = Phrasing(
+BAD_PARAMETER = any_of(
     r"(?:unknown|unsupported|unrecognized|unexpected|missing|missing required) (?:request )?"
     r"(?:param|field|argument|value|variant|propert)",
     r"invalid (?:value|type|schema|signature|`signature)|field required|not permitted|failed to deserialize",
@@ -198,4 +198,4 @@ BAD_PARAMETER = Phrasing(
     r"参数[^。,;]{0,30}?(?:有误|错误|非法|无效|不合法|不正确)|不能为空|格式(?:错误|有误|不正确)|取值范围|不支持的?参数",
 )
 
-INVALID_REQUEST = Phrasing(r"invalid request|bad request|invalid (?:argument|param)")
+INVALID_REQUEST = any_of(r"invalid request|bad request|invalid (?:argument|param)")
