@@ -55,6 +55,11 @@ export class Continuations {
     door.on('session/event', ({ id }, { type }) => type === 'model/selection' && this.#visits.get(id)?.hurry.abort());
   }
 
+  /** @param {Session} session @param {string[]} subagents */
+  byHand(session, subagents = []) {
+    return this.attend(session.agent, 'by-hand', { subagents });
+  }
+
   /** @param {string} sessionId */
   isPending(sessionId) {
     return this.#visits.has(sessionId);

@@ -60,6 +60,12 @@ export class Restart {
     void this.#boot(loadedAt, unloaded.signal);
   }
 
+  /** @param {string} sessionId @param {AbortSignal} signal */
+  async willResume(sessionId, signal) {
+    await this.surveyed(signal);
+    return this.due.has(sessionId);
+  }
+
   /** Resolves once the logs have been read, or there is no worker to read them. @param {AbortSignal} signal */
   async surveyed(signal) {
     while (!this.#isSurveyed && this.#worker.health.state !== 'down' && !signal.aborted) {

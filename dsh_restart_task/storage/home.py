@@ -58,6 +58,14 @@ class DshHome:
             return set(registry["global"]["archivedSessionIds"])
         return set()
 
+    def cached_title(self, session_id: str) -> str:
+        """From DSH's cache of projections, which a crash leaves stale."""
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            cache = self.path / "storages" / "session_projcache" / "sessions" / f"{session_id}.json"
+            if isinstance(title := json.loads(cache.read_bytes())["record"]["rows"]["title"]["val"], str):
+                return title
+        return ""
+
     def notes(self) -> dict[tuple[str, int], Note]:
         """By session and turn."""
         notes = {}

@@ -43,6 +43,12 @@ def summarise(log: Path, *, unless_completed: bool = False) -> Summary | None:
         return _summary(json.loads(lines.first()), ending, _streak(_events(lines, STREAK_LOOKBACK_BYTES)), lines.size)
 
 
+def newest_events(log: Path, within_bytes: float = math.inf) -> Iterator[Event]:
+    """Raises `UnreadableLogError`."""
+    with _opened(log) as lines:
+        yield from _events(lines, within_bytes)
+
+
 def has_moved_on(log: Path, since: float) -> bool:
     """Whether the session has been opened again after `since`, and has then taken a message."""
     has_message = False
