@@ -1,0 +1,40 @@
+"""When the bridge shows the worker a task that may be stuck.
+
+These only keep healthy turns off the pipe, and a short script from starting the worker. Each lets through more
+than the policy acts on. The patterns must mean the same in Python and in JavaScript.
+"""
+
+#: A growing block is first looked at when it is this long, and then after every so many characters.
+LOOP_FIRST_LOOK_CHARS = 3000
+LOOP_LOOK_EVERY_CHARS = 1000
+#: A sample is sent if a snippet from each of these distances to the end occurs three times in the window.
+LOOP_SNIPPET_OFFSETS = (0, 400)
+LOOP_SNIPPET_CHARS = 16
+LOOP_SNIPPET_WINDOW_CHARS = 20_000
+LOOP_SAMPLE_CHARS = 64_000
+
+#: Steps are sent once this many in a row have each repeated one of the few before.
+TOOL_LOOP_FIRST_LOOK_STEPS = 6
+TOOL_LOOP_LONGEST_CYCLE = 4
+TOOL_LOOP_SAMPLE_STEPS = 20
+#: How much of a call's arguments goes along with its digest.
+CALL_ARGUMENT_CHARS = 1000
+
+#: A silence is first reported after this long, or after this share of `stallTimeoutMs` if that is sooner.
+SILENCE_NOTICE_MS = 30_000
+SILENCE_NOTICE_SHARE = 0.5
+
+#: What opens a tool call in the text formats of DeepSeek, Qwen, GLM, Kimi, MiniMax, Claude, Llama and Mistral.
+CALL_MARKUP_PATTERN = (
+    r"<[ |｜‖]{0,4}DSML[ |｜‖]"
+    r"|<[|｜]tool[_▁]calls?[_▁](?:section_)?begin[|｜]>"
+    r"|<(?:\w{1,12}:)?(?:tool_calls?|tool_use|function_calls?)>"
+    r"|<(?:\w{1,12}:)?invoke name="
+    r"|<function="
+    r"|<\|python_tag\|>"
+    r"|\[TOOL_CALLS\]"
+)
+#: A reply with an odd number of these lines may end inside a code fence.
+FENCE_LINE_PATTERN = r"^[ \t]*(?:```|~~~)"
+#: No finished sentence ends like this.
+DANGLING_END_PATTERN = r"(?:[a-z],|[a-z,] (?:the|an|and|or|because)|[\u4e00-\u9fff][，、])$"
