@@ -26,7 +26,7 @@ RENAME_DELAYS_S = (0, 0.25, 0.5, 1, 2, 4, 8)
 REQUIREMENTS = str(Path(__file__).with_name("requirements.txt"))
 #: Building from source would run code that no hash covers.
 PINNED = ("--require-hashes", "--only-binary", ":all:", "-r", REQUIREMENTS)
-IMPORTS = "import aiohttp, apprise, cattrs, pluggy, schema, sqlite3, tzdata, zstandard"
+IMPORTS = "import aiohttp, apprise, cattrs, pluggy, psutil, schema, sqlite3, tzdata, zstandard"
 #: Python's own variables and an active environment are about the user's programs, not about this one.
 FOREIGN_VARIABLES = ("PYTHON", "VIRTUAL_ENV", "CONDA_", "__PYVENV")
 
