@@ -60,7 +60,7 @@ export function apply(ctx, config) {
   install('retry', installRetries);
   // A stream reaches these from the last to the first.
   install('join', installJoin);
-  install('loops', installRescue);
+  install('rescue', installRescue);
   install('overflow', installOverflow);
   install('continuation', installContinuations);
   install('restart', installRestart);
