@@ -5,6 +5,8 @@ from enum import Enum
 
 from dsh_restart_task.text import Text
 
+#: DSH compacts when a request fails with this code.
+OVERFLOW_CODE = "CONTEXT_WINDOW_EXCEEDED"
 #: The code under which the plugin fails a step whose replies were only reasoning.
 NO_ANSWER_CODE = "NO_ANSWER"
 NO_ANSWER = Text("The model reasoned without answering.", "模型只进行了思考，没有给出回答。")

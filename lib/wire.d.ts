@@ -12,6 +12,8 @@ declare namespace Wire {
     waitingForReset: { params: { sessionId: string; turn: number; failure: Given.Failure }; result: null };
     requestRecovered: { params: { sessionId: string; turn: number; failure: Given.Failure }; result: null };
     wait: { params: { ticket: Given.Ticket }; result: boolean };
+    amendFailure: { params: { failure: Given.Failure; routeHasAnswered: boolean; isRepeat: boolean; response?: Given.Response | null }; result: Wire.Failure };
+    compactionFailed: { params: { error: Given.RequestError; stepFailure?: Given.Failure | null }; result: Wire.CompactionRetry | null };
     shortReply: { params: { reply: Given.ShortReply }; result: Wire.ReplyAnswer };
     idle: { params: { idle: Given.Idle }; result: Wire.IdleAnswer };
     continued: { params: { sessionId: string; turn: number; trigger: "piece" | "by-hand" | "failure" | "resume"; reason: Given.Text; failure?: Given.Failure | null }; result: null };
@@ -21,8 +23,10 @@ declare namespace Wire {
     state: { params: { after?: number | null }; result: Wire.State };
     explain: { params: { sessionId: string; ending: Given.Ending }; result: Wire.Explanation | null };
   }
+  type CompactionRetry = { ticket: Wire.Ticket; tally: Wire.StepTally };
   type Continue = { reason: Wire.Text; instruction: string; trigger: "piece" | "by-hand" | "failure" | "resume"; delayS: number; action: "continue" };
   type Explanation = { reason: Wire.Text; advice: Wire.Text | null; failureClass: "outage" | "glitch" | "limit" | "permanent" | "dsh" | null; resetAt: number | null; leftBecause: Wire.Text | null };
+  type Failure = { code: string; message: string; at: number; status: number | null; retryAfterS: number | null; afterOutput: boolean };
   type GoOn = { reason: Wire.Text; instruction: string; tally: Wire.TurnTally; carriesText: boolean; action: "go-on" };
   type Greeting = { protocol: number; version: string; python: Wire.Python; extensions: readonly (string)[]; warnings: readonly (string)[] };
   type HandOver = { reason: Wire.Text; skipDshRetry: boolean; action: "hand-over" };
@@ -52,6 +56,7 @@ declare namespace Given {
   type Idle = { session: Given.Session; occasion: "ended" | "opened" | "boot" | "by-hand"; ending?: Given.Ending | null; isRunning?: boolean | null; tail?: string | null; unknownCalls?: readonly (Given.ToolCall)[] | null; interruptedSubagents?: readonly (string)[] | null; isSettled?: boolean | null; now?: number | null };
   type Pause = { delayS: number; wakesFromS?: number | null; sharesUntilS?: number | null; backsOff?: boolean | null; isNewcomer?: boolean | null };
   type RequestError = { session: Given.Session; turn?: number | null; route: string; failure: Given.Failure; tally?: Given.StepTally | null; dshAlwaysRetries?: boolean | null; now?: number | null; jitter?: number | null; routeIsCrowded?: boolean | null };
+  type Response = { status: number; headers?: Record<string, string> | null; body?: string | null };
   type Session = { id: string; mode?: "interactive" | "headless" | "sdk" | null; isSubagent?: boolean | null; isScripted?: boolean | null; isArchived?: boolean | null; prompt?: string | null; streak?: number | null; resumes?: number | null; trigger?: "piece" | "by-hand" | "failure" | "resume" | null; hasOutput?: boolean | null };
   type ShortReply = { session: Given.Session; turn?: number | null; isCut: boolean; hasText?: boolean | null; toolCalls?: readonly (string)[] | null; tail?: string | null; followsPiece?: boolean | null; humanIsWaiting?: boolean | null; tally?: Given.TurnTally | null };
   type StepTally = { beganAt: number; retries?: number | null; glitches?: number | null; longWaits?: number | null; longWaitedS?: number | null };

@@ -60,9 +60,9 @@ export class Exchange {
     this.#upstream = running.run(this, open);
   }
 
-  /** @returns {AsyncIterator<Chunk>} */
-  [Symbol.asyncIterator]() {
-    return { next: () => running.run(this, () => this.#upstream.next()) };
+  /** The next chunk of the adapter's stream. */
+  next() {
+    return running.run(this, () => this.#upstream.next());
   }
 
   /** An adapter may upload files first, or follow a redirect: the last request counts. @param {HttpRequest} http */

@@ -1,2 +1,31 @@
+// Has the worker read each failure's whole response, which is also how an overflow comes to be compacted, and
+// retries the request that compacts, which passes no other seam.
+import { describeSession } from '../dsh/facts.js';
+import { amendFailedSteps, retryFailedCompactions } from '../dsh/failed-streams.js';
+import { turnsOf } from '../dsh/projection.js';
+import { watchResponses } from '../dsh/responses.js';
+
 /** @type {(door: Door, parts: Parts) => void} */
-export function installOverflow() {}
+export function installOverflow(door, parts) {
+  const { worker } = parts;
+  /** @type {import('../dsh/failed-streams.js').Amend} */
+  const amend = (failed, signal) => worker.ask('amendFailure', failed, signal);
+
+  const responses = door.for('responses');
+  responses.guarded(watchResponses)(responses);
+  amendFailedSteps(door, amend);
+
+  retryFailedCompactions(door, amend, ({ session, route, signal }) => {
+    /** @type {Wire.StepTally | undefined} */
+    let tally;
+    return async (failure) => {
+      const error = { session: describeSession(door, session), route, failure, tally };
+      const stepFailure = session.isRunning ? turnsOf(session).failure : null;
+      const retry = await worker.ask('compactionFailed', { error, stepFailure }, signal);
+      if (!retry) return false;
+      tally = retry.tally;
+      const ended = await parts.retries?.waitOut(session, route, retry.ticket, signal);
+      return !signal.aborted && (ended === 'in-time' || ended === 'by-human');
+    };
+  });
+}

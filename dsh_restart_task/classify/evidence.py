@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
+from dsh_restart_task.classify.note import Note, split_note
 from dsh_restart_task.classify.patterns import any_of
 from dsh_restart_task.failures import Failure
 
@@ -17,7 +18,8 @@ _WORD_JOINT = any_of(r"[_-]", r"(?<=[a-z])(?=[A-Z][a-z])")
 
 #: What follows any of these is an echo of the model's output or of the conversation.
 _ECHO_BEGINS = any_of(
-    r"(?i)\b(?:tool|function)[ _.-]?(?:calls?|use|inputs?|arg(?:ument)?s?)\b[^:{\"'`]{0,80}[:{\"'`]",
+    # A quoted `tool_calls` only names a field.
+    r"(?i)\b(?:tool|function)[ _.-]?(?:calls?|use|inputs?|arg(?:ument)?s?)\b(?![\"'`][^:])[^:{\"'`]{0,80}[:{\"'`]",
     r"\b(?:tool|function|arguments)\b[^{}\"]{0,80}\{",
     r"\b(?:arguments|args|partial_json|failed_generation|flagged_input|input_value)[\"']? ?[:=]",
     r"[\"'](?:input|content|text|prompt|cmd|command)[\"'] ?:",
@@ -45,18 +47,24 @@ class Evidence:
     text: str
     #: The same with identifiers split, so that `RateLimit` and `rate_limit` both read "rate limit".
     words: str
+    #: What was found when the response could still be read.
+    note: Note | None = None
+    #: This provider and model have answered before, so their address and name are right.
+    route_has_answered: bool = False
 
 
-def gather_evidence(failure: Failure) -> Evidence:
-    message = _readable(failure.message[:READ_LIMIT])
+def gather_evidence(failure: Failure, *, route_has_answered: bool = False) -> Evidence:
+    message, note = split_note(failure.message)
+    message = _readable(message[:READ_LIMIT])
     echo = _ECHO_BEGINS.search(message)
     if failure.code == "MALFORMED_RESPONSE":
         echo = _QUOTATION_BEGINS.search(message) or echo
     text = message[: echo.end()] if echo else message
 
     code, status = failure.code, failure.status
-    if status is None:
-        status = _status_in(text)
+    # Only pi-ai starts a message with the status, which the plugin may since have filled in.
+    if status is None or text.startswith(str(status)):
+        status = status or _status_in(text)
         if (status and code in _GUESSED_CODES) or (echo and code in {*_GUESSED_CODES, "QUOTA"}):
             code = ""
     return Evidence(
@@ -64,6 +72,8 @@ def gather_evidence(failure: Failure) -> Evidence:
         status=status if status and status >= 300 else None,
         text=text.casefold(),
         words=_WORD_JOINT.sub(" ", text).casefold(),
+        note=note,
+        route_has_answered=route_has_answered,
     )
 
 
@@ -72,11 +82,14 @@ def plain(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).split())
 
 
+def without_markup(text: str) -> str:
+    """The words of an HTML page. Any other text stays as it is."""
+    return " ".join(_MARKUP.sub(" ", text).split()) if _HTML_PAGE.search(text) else text
+
+
 def _readable(message: str) -> str:
     """Undo the JSON escapes and the HTML in which pi-ai passes a response's body on."""
-    message = _ESCAPE.sub(_unescape, message)
-    if _HTML_PAGE.search(message):
-        message = _MARKUP.sub(" ", message)
+    message = without_markup(_ESCAPE.sub(_unescape, message))
     # Normalising can lengthen a text many times over.
     return plain(message)[:READ_LIMIT]
 

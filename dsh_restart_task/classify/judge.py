@@ -1,11 +1,11 @@
 """Judge a failed request, by the built-in rules or by the user's own phrases."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from dsh_restart_task.classify.evidence import Evidence, gather_evidence, plain
-from dsh_restart_task.classify.reset_time import stated_wait
-from dsh_restart_task.classify.rules import Rule, first_rule
+from dsh_restart_task.classify.reset_time import LONGEST_WAIT_S, stated_wait
+from dsh_restart_task.classify.rules import RULE_NAMED, Rule, first_rule
 from dsh_restart_task.failures import Cause, Failure, FailureClass, Verdict
 from dsh_restart_task.text import Text
 
@@ -24,10 +24,16 @@ _RETRY = Verdict(
 )
 
 
+@dataclass(frozen=True)
+class Finding:
+    rule: Rule
+    #: The time that the provider states, whether or not the rule honours it.
+    wait_s: float | None
+
+
 def classify(failure: Failure) -> Verdict:
     """Judge a failure by the built-in rules."""
-    evidence = gather_evidence(failure)
-    return _apply(first_rule(evidence), failure, evidence)
+    return _verdict(find(failure), failure)
 
 
 def classify_by_phrases(failure: Failure, *, retry: Sequence[str], give_up: Sequence[str]) -> Verdict | None:
@@ -35,22 +41,35 @@ def classify_by_phrases(failure: Failure, *, retry: Sequence[str], give_up: Sequ
     if not retry and not give_up:
         return None
     evidence = gather_evidence(failure)
-    gives_up = _mentions(evidence, give_up)
-    if not gives_up and not _mentions(evidence, retry):
+    gives_up = phrases_in(evidence, give_up)
+    if not gives_up and not phrases_in(evidence, retry):
         return None
-    rule = first_rule(evidence)
-    if rule.failure_class is FailureClass.DSH:
+    finding = find(failure)
+    if finding.rule.failure_class is FailureClass.DSH:
         return None
     if gives_up:
         return _GIVE_UP
-    if rule.failure_class is not FailureClass.PERMANENT:
-        return _apply(rule, failure, evidence)
-    wait_s = stated_wait(evidence.text, at=failure.at, retry_after_s=failure.retry_after_s)
+    if finding.rule.failure_class is not FailureClass.PERMANENT:
+        return _verdict(finding, failure)
+    wait_s = finding.wait_s
     return _RETRY if wait_s is None else replace(_RETRY, failure_class=FailureClass.LIMIT, wait_s=wait_s)
 
 
-def _apply(rule: Rule, failure: Failure, evidence: Evidence) -> Verdict:
-    wait_s = stated_wait(evidence.text, at=failure.at, retry_after_s=failure.retry_after_s)
+def find(failure: Failure, *, route_has_answered: bool = False) -> Finding:
+    evidence = gather_evidence(failure, route_has_answered=route_has_answered)
+    if (note := evidence.note) and note.rule in RULE_NAMED:
+        return Finding(RULE_NAMED[note.rule], note.wait_s and min(note.wait_s, LONGEST_WAIT_S))
+    return Finding(first_rule(evidence), stated_wait(evidence.text, at=failure.at, retry_after_s=failure.retry_after_s))
+
+
+def phrases_in(evidence: Evidence, phrases: Sequence[str]) -> list[str]:
+    noted = evidence.note.phrases if evidence.note else ""
+    searched = f"{evidence.code.casefold()}\n{evidence.status or ''}\n{evidence.text}\n{noted}"
+    return [phrase for phrase in (plain(each).casefold() for each in phrases) if phrase and phrase in searched]
+
+
+def _verdict(finding: Finding, failure: Failure) -> Verdict:
+    rule, wait_s = finding.rule, finding.wait_s
     verdict = Verdict(failure_class=rule.failure_class, cause=rule.cause, reason=rule.reason, advice=rule.advice)
     if wait_s is not None and wait_s >= rule.limit_from_s:
         # A request that will be accepted later is not faulty.
@@ -60,8 +79,3 @@ def _apply(rule: Rule, failure: Failure, evidence: Evidence) -> Verdict:
         # The provider is up, and each further try pays for the output again.
         return replace(verdict, failure_class=FailureClass.GLITCH, reason=_BROKE_OFF.format(cause=rule.reason))
     return replace(verdict, backs_off=rule.backs_off)
-
-
-def _mentions(evidence: Evidence, phrases: Sequence[str]) -> bool:
-    searched = f"{evidence.code.casefold()}\n{evidence.status or ''}\n{evidence.text}"
-    return any(phrase and phrase in searched for phrase in (plain(each).casefold() for each in phrases))

@@ -1,6 +1,7 @@
 """The table of failure rules. The first rule that matches decides, so the specific precede the general.
 
-To add a rule, add a row to `RULES`. To teach a rule another wording, extend its phrasing in `wording`.
+To add a rule, add a row to `RULES`. To teach a rule another wording, extend its pattern in `wording`
+or `request_wording`.
 """
 
 import math
@@ -8,11 +9,12 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from dsh_restart_task.classify import wording
+from dsh_restart_task.classify import request_wording, wording
 from dsh_restart_task.classify.evidence import Evidence
 from dsh_restart_task.failures import (
     NO_ANSWER,
     NO_ANSWER_CODE,
+    OVERFLOW_CODE,
     REPLY_LOOP_CODE,
     STALL_CODE,
     TEXT_CALL_CODE,
@@ -73,8 +75,19 @@ OUTAGE, GLITCH, PERMANENT = FailureClass.OUTAGE, FailureClass.GLITCH, FailureCla
 
 NO_STATUS = status(None)
 REFUSED = status(*range(300, 500))
+BAD_REQUEST = status(400, 422) | (NO_STATUS & code("INVALID_REQUEST"))
 SERVER_ERROR = status(*range(500, 600))
 ASKS_FOR_MONEY = code("QUOTA", "ACCOUNT_QUOTA") | says(wording.TOP_UP)
+#: What ran out is the account's allowance or the provider's capacity, and not the model's context.
+RATIONED = (
+    status(402, 429)
+    | says(wording.THROTTLE)
+    | says(wording.SHORT_WINDOW)
+    | says(wording.SPENT_QUOTA)
+    | says(wording.NO_BALANCE)
+    | says(wording.OVERLOAD)
+    | says(wording.TRY_LATER)
+)
 
 _WAIT = Text("Wait a while, or switch to another model.", "请稍等片刻，或换用其他模型。")
 _TRY_AGAIN = Text("Try again. If it keeps happening, switch model.", "请重试；若反复出现，请换用其他模型。")
@@ -83,15 +96,16 @@ _CHECK_REQUEST = Text(
     "Check the model's settings and attachments, or start a new session.",
     "请检查模型设置和附件，或新建会话。",
 )
+#: By the time that anyone reads this, DSH has compacted or found that it cannot.
+_SET_WINDOW = Text(
+    "Set the model's contextWindow to what the provider allows, so that DSH compacts in time, or start a new session.",
+    "请把该模型的 contextWindow 设为服务商实际允许的大小，让 DSH 及时压缩；或新建会话。",
+)
 _SLOW_DOWN = Text("Run fewer sessions at once, or switch model.", "请减少同时运行的会话，或换用其他模型。")
 
 # fmt: off
 RULES = (
     # The codes for what DSH, or tier 2, found out by itself.
-    Rule("context overflow", FailureClass.DSH, Cause.OVERFLOW, code("CONTEXT_WINDOW_EXCEEDED"),
-         Text("The conversation no longer fits the model's context.", "对话已超出模型的上下文长度。"),
-         Text("Run /compact, or start a new session.", "请运行 /compact 压缩对话，或新建会话。"),
-         limit_from_s=NEVER),
     Rule("image offload", FailureClass.DSH, Cause.REQUEST, code("IMAGE_OFFLOAD_REQUIRED"),
          Text("The request holds too many images.", "请求中的图片过多。"),
          Text("Send fewer images, or start a new session.", "请减少图片，或新建会话。"),
@@ -128,10 +142,31 @@ RULES = (
          limit_from_s=NEVER),
 
     # What the provider says outranks the status that it says it under.
+    Rule("context overflow", FailureClass.DSH, Cause.OVERFLOW,
+         (code(OVERFLOW_CODE) & ~RATIONED)
+         | (~says(request_wording.NOT_OVERFLOW) & ~says(wording.SHORT_WINDOW)
+            & (says(request_wording.OVERFLOW) | (says(request_wording.MAYBE_OVERFLOW) & ~RATIONED))),
+         Text("The conversation no longer fits the model's context.", "对话已超出模型的上下文长度。"),
+         _SET_WINDOW, limit_from_s=NEVER),
+    # No wait makes room for it, and the request for a summary would be as large.
+    Rule("larger than the window", PERMANENT, Cause.ACCOUNT,
+         says(request_wording.TOO_LARGE) & says(wording.SHORT_WINDOW),
+         Text("One request is more than the account may send in a minute.", "单次请求已超过账户的每分钟用量上限。"),
+         _SET_WINDOW, limit_from_s=NEVER),
+    Rule("too large", FailureClass.DSH, Cause.OVERFLOW, status(413) | says(request_wording.TOO_LARGE),
+         Text("The request is larger than the provider accepts.", "请求超出了服务商允许的大小。"),
+         Text("Remove large attachments, or lower the model's contextWindow so that DSH compacts sooner.",
+              "请移除较大的附件，或调低该模型的 contextWindow，让 DSH 更早压缩。"),
+         limit_from_s=NEVER),
     Rule("moderation", PERMANENT, Cause.MODERATION, code("CONTENT_REFUSED") | says(wording.MODERATION),
          Text("The provider's content filter refused the conversation.", "对话未通过服务商的内容审核。"),
          Text("Start a new session without that content, or switch model.",
               "请新建会话并避开相关内容，或换用其他模型。"),
+         limit_from_s=NEVER),
+    Rule("bad history", PERMANENT, Cause.REQUEST, says(request_wording.BAD_HISTORY),
+         Text("The provider refuses something in the conversation's history.", "服务商不接受对话历史中的某些内容。"),
+         Text("Fork the session from before the fault, or start a new one.",
+              "请从出错之前的位置分叉会话，或新建会话。"),
          limit_from_s=NEVER),
     Rule("malformed reply", GLITCH, Cause.PROVIDER,
          code("MALFORMED_RESPONSE", "INVALID_RESPONSE", "EMPTY_RESPONSE")
@@ -166,17 +201,21 @@ RULES = (
          Text("The provider does not offer this model to this account.", "该模型不存在，或此账户无权使用。"),
          Text("Check the model's name, or choose another.", "请检查模型名称，或换用其他模型。"),
          limit_from_s=NEVER),
-    Rule("too large", PERMANENT, Cause.REQUEST, status(413) | (~SERVER_ERROR & says(wording.TOO_LARGE)),
-         Text("The request is larger than the provider accepts.", "请求超出了服务商允许的大小。"),
-         Text("Run /compact, or remove large attachments.", "请运行 /compact 压缩对话，或移除较大的附件。"),
-         limit_from_s=NEVER),
-    Rule("bad parameter", PERMANENT, Cause.REQUEST, status(400, 422) & says(wording.BAD_PARAMETER),
+    Rule("bad parameter", PERMANENT, Cause.REQUEST,
+         says(request_wording.NAMED_FAULT) | (BAD_REQUEST & says(request_wording.BAD_PARAMETER)),
          Text("The provider rejected a part of the request.", "服务商不接受请求中的某项参数。"),
          _CHECK_REQUEST, limit_from_s=NEVER),
+    Rule("zero limit", PERMANENT, Cause.ACCOUNT, says(wording.ZERO_LIMIT),
+         Text("The account's plan allows no use of this model.", "账户的套餐不包含该模型的任何用量。"),
+         Text("Choose another model, or change the plan.", "请换用其他模型，或更换套餐。"), limit_from_s=NEVER),
     Rule("short window", OUTAGE, Cause.PROVIDER, says(wording.SHORT_WINDOW) & ~says(wording.LONG_WINDOW),
          Text("The account is over its limit per minute, or on parallel requests.",
               "已达到账户的每分钟用量或并发上限。"),
          _SLOW_DOWN, backs_off=True),
+    Rule("renewing quota", OUTAGE, Cause.ACCOUNT,
+         says(wording.SPENT_QUOTA) & says(wording.RENEWS) & ~says(wording.LONG_WINDOW),
+         Text("The account's quota is spent until it renews.", "账户额度已用完，稍后会自动恢复。"),
+         _WAIT, backs_off=True),
     Rule("spent quota", PERMANENT, Cause.ACCOUNT, says(wording.SPENT_QUOTA) | says(wording.LONG_WINDOW),
          Text("The account has reached its usage limit.", "账户已达到用量上限。"),
          Text("Wait for the limit to reset, raise it, or switch model.",
@@ -202,7 +241,7 @@ RULES = (
          Text("The gateway refused the request but blames a fault behind it.",
               "网关拒绝了请求，但称故障出在上游。"), _TRY_AGAIN),
     Rule("conflicting signals", GLITCH, Cause.UNKNOWN,
-         SERVER_ERROR & (code("INVALID_REQUEST", "AUTH") | says(wording.INVALID_REQUEST)),
+         SERVER_ERROR & (code("INVALID_REQUEST", "AUTH") | says(request_wording.INVALID_REQUEST)),
          Text("The provider's status and its message disagree.", "服务商返回的状态码与错误信息相互矛盾。"),
          _TRY_AGAIN),
     Rule("cut stream", GLITCH, Cause.PROVIDER,
@@ -223,6 +262,9 @@ RULES = (
          SERVER_ERROR | status(425, 499) | code("SERVER")
          | (NO_STATUS & (says(wording.SERVER_FAULT) | says(wording.TRY_LATER))),
          Text("The provider's server failed.", "服务商的服务器出错。"), _WAIT),
+    Rule("lost route", GLITCH, Cause.PROVIDER, status(404) & Sign(lambda evidence: evidence.route_has_answered),
+         Text("The provider could not find a model that has answered before.", "服务商找不到此前可用的模型或接口。"),
+         _TRY_AGAIN, limit_from_s=NEVER),
     Rule("not found", PERMANENT, Cause.MODEL, status(404, 405, 410),
          Text("The provider has no such model or address.", "服务商处没有该模型或接口。"),
          Text("Check the base URL and the model's name.", "请检查接口地址和模型名称。"), limit_from_s=NEVER),
@@ -232,6 +274,7 @@ RULES = (
          Text("The request failed for an unknown reason.", "请求失败，原因不明。"), _TRY_AGAIN),
 )
 # fmt: on
+RULE_NAMED = {rule.name: rule for rule in RULES}
 
 
 def first_rule(evidence: Evidence) -> Rule:

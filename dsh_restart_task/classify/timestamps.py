@@ -1,23 +1,22 @@
 """Read a point in time: ISO 8601, an HTTP date, "Sep 1 at 3pm UTC", "明天 8 点"."""
 
 import re
-from datetime import date, datetime, time, timedelta, timezone
+from datetime import date, datetime, time, timedelta, timezone, tzinfo
+from functools import cache
 from typing import NamedTuple
+from zoneinfo import ZoneInfo, available_timezones
 
 from dsh_restart_task.classify.durations import CHINESE_NUMBER, number
 from dsh_restart_task.classify.patterns import any_of
 
 BEIJING = timezone(timedelta(hours=8))
 
-#: Only zones with a fixed offset: the others need a time zone database, which Windows lacks.
 _ZONE_HOURS = {
     name: hours
     for hours, names in (
-        (0, "z,utc,gmt,etc/utc"),
+        (0, "z,utc,gmt"),
         (8, "北京时间,beijing time,china standard time,hkt,sgt"),
-        (8, "asia/shanghai,asia/hong_kong,asia/taipei,asia/singapore"),
-        (9, "jst,kst,asia/tokyo,asia/seoul"),
-        (5.5, "asia/kolkata,asia/calcutta"),
+        (9, "jst,kst"),
         (1, "cet"),
         (2, "cest"),
         (-4, "edt"),
@@ -27,6 +26,16 @@ _ZONE_HOURS = {
         (-8, "pst"),
     )
     for name in names.split(",")
+}
+_REGIONS = {
+    name: f"america/{city}"
+    for region, city in (
+        ("pacific", "los_angeles"),
+        ("mountain", "denver"),
+        ("central", "chicago"),
+        ("eastern", "new_york"),
+    )
+    for name in (f"{region} time", f"{region[0]}t")
 }
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _DAYS_AHEAD = {"today": 0, "今天": 0, "今日": 0, "tomorrow": 1, "明天": 1, "明日": 1, "次日": 1}
@@ -49,8 +58,8 @@ _CLOCK = (
 )
 _ZONE = (
     r" ?\(?(?:(?:utc|gmt)? ?(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?(?: [a-z]{2,3}t\b)?"
-    rf"|(?P<zone>{'|'.join(_ZONE_HOURS)}|[a-z]{{4,10}}/[a-z_]{{3,20}}|[a-z]{{5,8}} time"
-    r"|[a-z]{1,2}[sd]t|[pemc]t)(?![a-z]))\)?"
+    rf"|(?P<zone>[a-z]{{2,10}}(?:/[a-z_]{{3,20}}(?:-[a-z]{{2,8}}){{0,2}}){{1,2}}|{'|'.join(_ZONE_HOURS)}"
+    r"|[a-z]{5,8} time|[a-z]{1,2}[sd]t|[pemc]t)(?![a-z]))\)?"
 )
 _CLOCK_FIRST = any_of(rf"{_CLOCK}(?:{_ZONE})?,? (?:on )?{_DATE}")
 _DATE_FIRST = any_of(rf"(?:{_DATE})?(?:(?(numeric)t?),? ?(?:at )?{_CLOCK})?(?:{_ZONE})?")
@@ -101,17 +110,25 @@ def _moment(found: re.Match[str], at: float) -> datetime | None:
     return datetime.combine(day, time(), zone) + (clock or timedelta())
 
 
-def _zone(found: re.Match[str]) -> timezone | None:
+def _zone(found: re.Match[str]) -> tzinfo | None:
     if found["sign"]:
         offset = timedelta(hours=int(found["hours"]), minutes=int(found["minutes"] or 0))
         return timezone(offset if found["sign"] == "+" else -offset)
     name = found["zone"]
     if name in _ZONE_HOURS:
         return timezone(timedelta(hours=_ZONE_HOURS[name]))
+    if name and (key := _zone_keys().get(_REGIONS.get(name, name))):
+        return ZoneInfo(key)
     if name in (None, "cst") and _CHINESE.search(found.string):
         return BEIJING
     # A bare "3pm" is in the reader's zone, which is unknown. A server's full date is in UTC.
     return timezone.utc if name is None and (found["numeric"] or found["named"]) else None
+
+
+@cache
+def _zone_keys() -> dict[str, str]:
+    """The zone database's names, by their lower case."""
+    return {key.lower(): key for key in available_timezones() if "/" in key}
 
 
 def _day(found: re.Match[str], today: date) -> date | None:

@@ -4,11 +4,7 @@ The patterns are searched in `Evidence.words`: lower case, ASCII punctuation, an
 words. They overlap on purpose; the order of the table in `rules` settles which one counts.
 """
 
-from dsh_restart_task.classify.patterns import any_of
-
-#: A few more words of the same clause.
-_GAP = r'[^.,;"]{0,40}?'
-_ZH_GAP = r'[^。,;"]{0,12}?'
+from dsh_restart_task.classify.patterns import GAP, ZH_GAP, any_of
 
 _MONEY = r"(?:balance|credits?|funds?|money|wallet|points)"
 _ALLOWANCE = r"(?:quotas?|allowance|budget|free allocation|usage|trial|free tier|resource pack(?:age)?)(?! rate)"
@@ -25,17 +21,17 @@ MODERATION = any_of(
     r"(?:inappropriate|sensitive|unsafe|prohibited|harmful|risky) (?:\w+ )?(?:content|word|information)",
     r"data inspection failed|responsible ai|high risk|(?:input|output) (?:new )?sensitive",
     r"flagged (?:as|by|for)|was flagged",
-    rf"violat{_GAP}(?:(?:our|usage|use|content|safety) polic|guideline|terms)|(?<!limit )policy violation",
-    rf"(?:blocked|rejected|refused|filtered|stopped){_GAP}(?:safety|moderation|guardrail|usage polic)",
+    rf"violat{GAP}(?:(?:our|usage|use|content|safety) polic|guideline|terms)|(?<!limit )policy violation",
+    rf"(?:blocked|rejected|refused|filtered|stopped){GAP}(?:safety|moderation|guardrail|usage polic)",
     r"moderation (?:block|fail|reject)|(?:fail\w*|not pass) (?:the )?(?:content|moderation|safety)",
     r"(?:stop|finish|block) reason\W{1,4}(?:refusal|sensitive|safety|recitation)|refused to complete",
     r"敏感|违规|违禁|不合规|不安全|不当内容|不适[当宜]|内容(?:安全|审核|审查|风险|过滤)(?!服务)|审核(?:未|不)通过",
-    rf"未通过{_ZH_GAP}审核|违反{_ZH_GAP}(?:政策|规定|法规|规范|条款)|安全(?:策略|审核)",
+    rf"未通过{ZH_GAP}审核|违反{ZH_GAP}(?:政策|规定|法规|规范|条款)|安全(?:策略|审核)",
 )
 
 BAD_KEY = any_of(
     rf"(?:invalid|incorrect|wrong|missing|expired|revoked|bad|\bno(?! available)) (?:\w+ )?{_KEY}",
-    rf"{_KEY}{_GAP}(?:invalid|not valid|incorrect|expired|revoked|disabled|not found|missing|leaked)",
+    rf"{_KEY}{GAP}(?:invalid|not valid|incorrect|expired|revoked|disabled|not found|missing|leaked)",
     rf"{_KEY} does not exist",
     r"invalid (?:token\b(?! count| limit)|auth)|token (?:has |is )?(?:expired|invalid|been revoked)",
     r"authentication fail|failed (?:auth|login)|unauthenticated|login fail",
@@ -47,7 +43,7 @@ ACCOUNT_BLOCKED = any_of(
     r"(?:account|organi[sz]ation|user|project) (?:\S+ )?(?:has been|is|was) (?:permanently )?"
     r"(?:suspended|deactivated|disabled|banned|terminated|locked)",
     r"account (?:deactivated|suspended|disabled|banned)|unsupported (?:country|region)",
-    rf"(?:country|region|territory|location){_GAP}not supported|not available in your (?:country|region)",
+    rf"(?:country|region|territory|location){GAP}not supported|not available in your (?:country|region)",
     r"(?:账[户号]|用户)已?被?(?:封禁|禁用|冻结|锁定|停用|注销)|实名认证|地区(?:不支持|不可用)",
 )
 
@@ -57,7 +53,7 @@ UNKNOWN_MODEL = any_of(
     r"model (?:\S+ ){0,5}(?:is not supported|no longer)|not activated the model|no endpoints found",
     r"deployment (?:for this resource does )?not (?:found|exist)|not have access to (?:the |this )?model",
     r"模型[^。,;]{0,40}?(?:不存在|未找到|已下线|已下架|未开通|未配置)|(?:不支持|未知|无效)的?模型",
-    rf"(?:无权|找不到|未开通){_ZH_GAP}模型",
+    rf"(?:无权|找不到|未开通){ZH_GAP}模型",
 )
 
 #: Credit that running requests hold comes back when they end.
@@ -65,19 +61,19 @@ CREDIT_RESERVED = any_of(
     r"in ?flight|in progress (?:request|generation)",
     r"(?:reserved|held|on hold|frozen|locked) (?:by|for) (?:\w+ ){1,2}requests",
     r"(?:pending|ongoing|running|active|outstanding) requests",
-    rf"(?:进行中|在途|未完成)的?请求|被{_ZH_GAP}请求(?:占用|冻结)",
+    rf"(?:进行中|在途|未完成)的?请求|被{ZH_GAP}请求(?:占用|冻结)",
 )
 
 NO_BALANCE = any_of(
     rf"(?:insufficient|not enough|out of|\bno|\blow|negative|zero|used all) (?:\w+ )?{_MONEY}\b",
-    rf"\b{_MONEY}\b{_GAP}(?:{_SPENT}|too low|is low|empty|negative|zero)",
+    rf"\b{_MONEY}\b{GAP}(?:{_SPENT}|too low|is low|empty|negative|zero)",
     rf"(?:not have (?:enough|any)|(?:requires?|needs?) more) {_MONEY}|balance(?: is|:) \W?0(?![.\d]*[1-9])",
     r"arrear|overdue|unpaid|past due|good standing|can only afford|outstanding (?:balance|invoice)",
     r"billing (?:is )?(?:not (?:active|enabled)|disabled)|payment (?:failed|method (?:is )?required)",
-    rf"(?:subscription|plan|package|trial)\b{_GAP}(?:expired|has ended|inactive|lapsed)",
-    rf"(?:余额|积分|点数|余量){_ZH_GAP}(?:不足|不够|[用耗]尽|用完|为 ?[0零负])",
+    rf"(?:subscription|plan|package|trial)\b{GAP}(?:expired|has ended|inactive|lapsed)",
+    rf"(?:余额|积分|点数|余量){ZH_GAP}(?:不足|不够|[用耗]尽|用完|为 ?[0零负])",
     r"欠费|停机(?!维护)|(?:无|没有)(?:可用)?(?:余额|资源包)|预扣费",
-    rf"(?:套餐|订阅|资源包|会员){_ZH_GAP}(?:到期|过期|失效)",
+    rf"(?:套餐|订阅|资源包|会员){ZH_GAP}(?:到期|过期|失效)",
 )
 
 #: Throttles advertise a top-up too, so this counts only where nothing else names the cause.
@@ -86,10 +82,13 @@ TOP_UP = any_of(
     r"充值|续费|续订",
 )
 
-#: One request is bigger than a whole window allows, so no wait makes room for it.
-TOO_LARGE = any_of(
-    r"(?:request|payload|entity|body) (?:is )?too large|(?:prompt|input) (?:is )?too long",
-    r"请求体?过大|(?:输入|prompt ?|上下文)(?:过长|超长)",
+#: The plan allows none of this model at all, so the time that comes with it frees nothing.
+ZERO_LIMIT = any_of(r'(?<!rate )\b(?:limit|quota value|limit value)"?:? ?"?0(?![.\d])')
+
+#: It comes back by itself, though nobody says when.
+RENEWS = any_of(
+    r"automatic\w* (?:\w+ )?(?:refresh|reset|renew|replenish|recover)|rolling (?:\w+ )?window|sliding window",
+    r"(?:refresh|reset|renew|replenish)\w* automatically|自动(?:恢复|刷新|重置)|滚动窗口",
 )
 
 #: Signs of a window of seconds or minutes, even where the provider calls it a quota.
@@ -107,19 +106,19 @@ LONG_WINDOW = any_of(
     rf"(?:daily|weekly|monthly) (?:\w+ ){{1,4}}{_SPENT}",
     rf"{_SPENT}\w* (?:your |the )?(?:daily|weekly|monthly)",
     r"(?:hour|week|month) allocated quota",
-    rf"[今当本][日天周月]{_ZH_GAP}{_ZH_SPENT}",
+    rf"[今当本][日天周月]{ZH_GAP}{_ZH_SPENT}",
 )
 
 SPENT_QUOTA = any_of(
-    rf"\b{_ALLOWANCE}\b{_GAP}{_SPENT}",
+    rf"\b{_ALLOWANCE}\b{GAP}{_SPENT}",
     r"(?<!rate limit )(?:exceed|exhaust|used up|used all|reach|\bhit|out of|insufficient|\bno\b)"
-    rf"{_GAP}\b{_ALLOWANCE}\b",
+    rf"{GAP}\b{_ALLOWANCE}\b",
     r"(?:daily|weekly|monthly|hourly|\d ?(?:hour|day|h)\b|spend(?:ing)?|billing|plan|usage|credit|key)"
     r"\W? (?:\S+ ){0,2}(?<!rate )(?:limit|cap)\b",
     r"per (?:day|week|month)|\b[rt]pd\b|hit your limit|out of tokens|billing (?:cycle|period)",
     r"set limit exceeded|inference limit|extra usage is required",
-    rf"(?:额度|配额|限额|用量|套餐|资源包){_ZH_GAP}{_ZH_SPENT}|(?:超[出过]|达到|已达){_ZH_GAP}(?:额度|配额|限额)",
-    rf"(?:[今当本每][日天周月]|小时){_ZH_GAP}{_ZH_SPENT}|使用上限|消费上限|次数已?(?:用完|用尽|不足)",
+    rf"(?:额度|配额|限额|用量|套餐|资源包){ZH_GAP}{_ZH_SPENT}|(?:超[出过]|达到|已达){ZH_GAP}(?:额度|配额|限额)",
+    rf"(?:[今当本每][日天周月]|小时){ZH_GAP}{_ZH_SPENT}|使用上限|消费上限|次数已?(?:用完|用尽|不足)",
 )
 
 THROTTLE = any_of(
@@ -137,7 +136,7 @@ NO_CHANNEL = any_of(
     r"no (?:available|healthy|usable) (?:\w+ )?(?:channel|upstream|account|provider|deployment|key|backend)",
     r"no (?:channel|deployment|account|instance|provider)s? (?:is |are )?available",
     rf"\ball (?:\w+ )?(?:channel|account|provider|upstream|key)s\b"
-    rf"{_GAP}(?:exhaust|fail|unavailable|busy|cool)",
+    rf"{GAP}(?:exhaust|fail|unavailable|busy|cool)",
     r"(?:无|没有)可用的?(?:渠道|账[号户]|上游|节点)|可用渠道不存在",
 )
 
@@ -150,15 +149,15 @@ OVERLOAD = any_of(
 
 UPSTREAM = any_of(
     r"upstream|provider (?:returned|error)|error from provider|bad response status|do request failed",
-    rf"\b{_MIDDLEMAN}\b{_GAP}(?:error|fail|unavailable|unreachable)|(?:fail|unable){_GAP}\b{_MIDDLEMAN}\b",
+    rf"\b{_MIDDLEMAN}\b{GAP}(?:error|fail|unavailable|unreachable)|(?:fail|unable){GAP}\b{_MIDDLEMAN}\b",
     r"bad gateway|openai error|(?:returned|responded with|status(?: code)?|http):? 5\d\d\b",
-    rf"上游|(?:渠道|后端|供应商|服务商|网关|中转|转发|代理){_ZH_GAP}{_ZH_BROKEN}",
+    rf"上游|(?:渠道|后端|供应商|服务商|网关|中转|转发|代理){ZH_GAP}{_ZH_BROKEN}",
 )
 
 SERVER_FAULT = any_of(
     r"internal (?:\w+ )?(?:error|exception|failure)|server (?:had an |encountered an )?error|\"api error",
     r"something went wrong|temporar\w+ (?:unable|error|fail|issue|problem)|on our (?:side|end)",
-    rf"(?:服务器?|服务端|系统(?!消息|提示)|内部){_ZH_GAP}{_ZH_BROKEN}",
+    rf"(?:服务器?|服务端|系统(?!消息|提示)|内部){ZH_GAP}{_ZH_BROKEN}",
 )
 
 TRY_LATER = any_of(
@@ -187,15 +186,3 @@ BAD_GENERATION = any_of(
     r"tool use failed|tool call validation failed|failed generation|failed to call a function",
     r"malformed function call",
 )
-
-#: The refusal names what is wrong with the request, so it stands whoever passes it on.
-BAD_PARAMETER = any_of(
-    r"(?:unknown|unsupported|unrecognized|unexpected|missing|missing required) (?:request )?"
-    r"(?:param|field|argument|value|variant|propert)",
-    r"invalid (?:value|type|schema|signature|`signature)|field required|not permitted|failed to deserialize",
-    r"must (?:be|have|contain|not|alternate)\b|should be (?:a|less|greater|between|\[)|valid range",
-    r"invalid param|not a valid|not supported|does not support|is required|tool result",
-    r"参数[^。,;]{0,30}?(?:有误|错误|非法|无效|不合法|不正确)|不能为空|格式(?:错误|有误|不正确)|取值范围|不支持的?参数",
-)
-
-INVALID_REQUEST = any_of(r"invalid request|bad request|invalid (?:argument|param)")

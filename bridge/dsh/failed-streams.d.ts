@@ -1,0 +1,6 @@
+interface LlmRequest {
+  provider: string;
+  model: string;
+  purpose?: string;
+  messages: readonly Message[];
+}
