@@ -11,11 +11,31 @@ import pluggy
 
 from dsh_restart_task import hookspecs
 from dsh_restart_task.classify.judge import classify_by_phrases
-from dsh_restart_task.decisions import IdleDecision, ReplyDecision, RequestDecision
-from dsh_restart_task.events import Idle, RequestError, ShortReply
+from dsh_restart_task.decisions import (
+    DroppedStreamDecision,
+    EarlyStopDecision,
+    IdleDecision,
+    LetBe,
+    LoopDecision,
+    ReplyDecision,
+    RequestDecision,
+    SilenceDecision,
+    TextCallDecision,
+    ToolLoopDecision,
+)
+from dsh_restart_task.events import (
+    FinalReply,
+    Idle,
+    RepeatedSteps,
+    ReplySample,
+    RequestError,
+    ShortReply,
+    Silence,
+    Stopping,
+)
 from dsh_restart_task.failures import Failure, Verdict
 from dsh_restart_task.identity import HOOK_NAMESPACE
-from dsh_restart_task.policy.vetoes import veto_continuation, veto_going_on, veto_retry
+from dsh_restart_task.policy.vetoes import PAUSED, veto_continuation, veto_going_on, veto_retry
 from dsh_restart_task.records import Record
 from dsh_restart_task.settings import Settings
 from dsh_restart_task.worker import builtin_hooks
@@ -71,11 +91,33 @@ class Hooks:
     def decide_short_reply(self, reply: ShortReply, settings: Settings) -> ReplyDecision:
         return veto_going_on(settings) or self._hook.llm_stream(reply=reply, settings=settings)
 
+    def decide_reply_sample(self, sample: ReplySample, settings: Settings) -> LoopDecision:
+        return _veto_rescue(settings) or self._hook.llm_stream_repeats(sample=sample, settings=settings)
+
+    def decide_silence(self, silence: Silence, settings: Settings) -> SilenceDecision:
+        return _veto_rescue(settings) or self._hook.llm_stream_silent(silence=silence, settings=settings)
+
+    def decide_text_call(self, reply: FinalReply, settings: Settings) -> TextCallDecision:
+        return _veto_rescue(settings) or self._hook.llm_stream_markup(reply=reply, settings=settings)
+
+    def decide_dropped_stream(self, reply: FinalReply, settings: Settings) -> DroppedStreamDecision:
+        return _veto_rescue(settings) or self._hook.llm_stream_unfinished(reply=reply, settings=settings)
+
+    def decide_repeated_steps(self, repeated: RepeatedSteps, settings: Settings) -> ToolLoopDecision:
+        return _veto_rescue(settings) or self._hook.agent_pre_step(repeated=repeated, settings=settings)
+
+    def decide_stopping(self, stopping: Stopping, settings: Settings) -> EarlyStopDecision:
+        return _veto_rescue(settings) or self._hook.agent_turn_stopping(stopping=stopping, settings=settings)
+
     def decide_idle(self, idle: Idle, verdict: Verdict | None, settings: Settings) -> IdleDecision:
         return veto_continuation(idle, settings) or self._hook.agent_idle(idle=idle, verdict=verdict, settings=settings)
 
     def announce(self, record: Record, settings: Settings) -> None:
         self._hook.recorded(record=record, settings=settings)
+
+
+def _veto_rescue(settings: Settings) -> LetBe | None:
+    return LetBe(reason=PAUSED) if settings.paused else None
 
 
 def _guarded(function: Callable[..., Any], plugin: str, hook: str) -> Callable[..., Any]:
