@@ -15,6 +15,14 @@ declare namespace Wire {
     amendFailure: { params: { failure: Given.Failure; routeHasAnswered: boolean; isRepeat: boolean; response?: Given.Response | null }; result: Wire.Failure };
     compactionFailed: { params: { error: Given.RequestError; stepFailure?: Given.Failure | null }; result: Wire.CompactionRetry | null };
     shortReply: { params: { reply: Given.ShortReply }; result: Wire.ReplyAnswer };
+    replySample: { params: { sample: Given.ReplySample }; result: Wire.AskAgain | Wire.LetBe };
+    silence: { params: { silence: Given.Silence }; result: Wire.KeepWaiting | Wire.AskAgain | Wire.EndTurn | Wire.LetBe };
+    markupInReply: { params: { reply: Given.FinalReply }; result: Wire.AskAgain | Wire.EndTurn | Wire.LetBe };
+    unfinishedReply: { params: { reply: Given.FinalReply }; result: Wire.TreatAsCut | Wire.LetBe };
+    repeatedSteps: { params: { repeated: Given.RepeatedSteps }; result: Wire.Remind | Wire.EndTurn | Wire.LetBe };
+    stopping: { params: { stopping: Given.Stopping }; result: Wire.Remind | Wire.LetBe };
+    nudgedReply: { params: { answer: string; reply: Given.NudgedReply }; result: string | null };
+    rescued: { params: { sessionId: string; turn: number; reason: Given.Text }; result: null };
     idle: { params: { idle: Given.Idle }; result: Wire.IdleAnswer };
     continued: { params: { sessionId: string; turn: number; trigger: "piece" | "by-hand" | "failure" | "resume"; reason: Given.Text; failure?: Given.Failure | null }; result: null };
     continuationCancelled: { params: { sessionId: string; turn: number }; result: null };
@@ -23,8 +31,10 @@ declare namespace Wire {
     state: { params: { after?: number | null }; result: Wire.State };
     explain: { params: { sessionId: string; ending: Given.Ending }; result: Wire.Explanation | null };
   }
+  type AskAgain = { reason: Wire.Text; instruction: string; action: "ask-again" };
   type CompactionRetry = { ticket: Wire.Ticket; tally: Wire.StepTally };
   type Continue = { reason: Wire.Text; instruction: string; trigger: "piece" | "by-hand" | "failure" | "resume"; delayS: number; action: "continue" };
+  type EndTurn = { reason: Wire.Text; action: "end-turn" };
   type Explanation = { reason: Wire.Text; advice: Wire.Text | null; failureClass: "outage" | "glitch" | "limit" | "permanent" | "dsh" | null; resetAt: number | null; leftBecause: Wire.Text | null };
   type Failure = { code: string; message: string; at: number; status: number | null; retryAfterS: number | null; afterOutput: boolean };
   type GoOn = { reason: Wire.Text; instruction: string; tally: Wire.TurnTally; carriesText: boolean; action: "go-on" };
@@ -33,11 +43,14 @@ declare namespace Wire {
   type History = { recent: readonly (Wire.JournalRecord)[]; totals: Record<string, number> };
   type IdleAnswer = { decision: Wire.Continue | Wire.Leave; summary: string; ticket: Wire.Ticket | null };
   type JournalRecord = { at: number; outcome: "recovered" | "waiting-for-reset" | "extended" | "continued" | "continued-by-hand" | "resumed" | "gave-up" | "left" | "unreadable" | "still-waiting" | "wait-ended" | "switched" | "switched-back" | "rescued" | "waiting-for-you" | "finished"; sessionId: string; turn: number; reason: Wire.Text; failureClass: "outage" | "glitch" | "limit" | "permanent" | "dsh" | null; code: string | null; status: number | null; resetAt: number | null; waitedS: number; model: string | null; cause: Wire.Text | null; advice: Wire.Text | null; followsNotice: boolean; hasAddress: boolean };
+  type KeepWaiting = { reason: Wire.Text; delayS: number; action: "keep-waiting" };
   type Leave = { reason: Wire.Text; givesUp: boolean; action: "leave" };
+  type LetBe = { reason: Wire.Text; action: "let-be" };
   type LetEnd = { reason: Wire.Text; failureCode: string | null; action: "let-end" };
   type LiveWait = { sessionId: string; kind: "retry" | "continuation"; reason: Wire.Text; advice: Wire.Text | null; failureClass: "outage" | "glitch" | "limit" | "permanent" | "dsh" | null; since: number; until: number; givesUpAt: number | null; wasRefusedAgain: boolean; spare: string | null };
   type Pause = { delayS: number; wakesFromS: number | null; sharesUntilS: number | null; backsOff: boolean; isNewcomer: boolean };
   type Python = { version: string; path: string };
+  type Remind = { reason: Wire.Text; instruction: string; action: "remind" };
   type ReplyAnswer = { decision: Wire.GoOn | Wire.LetEnd; summary: string };
   type Retry = { reason: Wire.Text; pause: Wire.Pause; tally: Wire.StepTally; othersFirst: boolean; action: "retry" };
   type RetryAnswer = { decision: Wire.Retry | Wire.HandOver; ticket: Wire.Ticket | null; maySendEarly: boolean; awaitsReset: boolean };
@@ -46,6 +59,7 @@ declare namespace Wire {
   type StepTally = { beganAt: number; retries: number; glitches: number; longWaits: number; longWaitedS: number };
   type Text = { en: string; zh: string };
   type Ticket = { sessionId: string; mode: "interactive" | "headless" | "sdk"; route: string; since: number; pause: Wire.Pause; reason: Wire.Text; advice: Wire.Text | null; failureClass: "outage" | "glitch" | "limit" | "permanent" | "dsh" | null };
+  type TreatAsCut = { reason: Wire.Text; action: "treat-as-cut" };
   type TurnTally = { continues: number; silences: number };
 }
 
@@ -53,15 +67,23 @@ declare namespace Wire {
 declare namespace Given {
   type Ending = { turn: number; at: number; kind: string; abortedBy?: string | null; hook?: string | null; failure?: Given.Failure | null };
   type Failure = { code: string; message: string; at: number; status?: number | null; retryAfterS?: number | null; afterOutput?: boolean | null };
+  type FinalReply = { session: Given.Session; text: string; tools?: readonly (string)[] | null; promptHasMarkup?: boolean | null; followsCut?: boolean | null; dropped?: number | null; takenForCut?: number | null };
+  type FinishedCall = { name: string; arguments?: string | null; digest: string; tookS?: number | null; hasFailed?: boolean | null };
   type Idle = { session: Given.Session; occasion: "ended" | "opened" | "boot" | "by-hand"; ending?: Given.Ending | null; isRunning?: boolean | null; tail?: string | null; unknownCalls?: readonly (Given.ToolCall)[] | null; interruptedSubagents?: readonly (string)[] | null; isSettled?: boolean | null; now?: number | null };
+  type NudgedReply = { text?: string | null; failure?: Given.Failure | null; calls?: readonly (Given.FinishedCall)[] | null };
   type Pause = { delayS: number; wakesFromS?: number | null; sharesUntilS?: number | null; backsOff?: boolean | null; isNewcomer?: boolean | null };
+  type RepeatedSteps = { session: Given.Session; steps: readonly (Given.ToolStep)[] };
+  type ReplySample = { session: Given.Session; kind?: "text" | "reasoning" | "tool-call" | null; text: string; dropped?: number | null };
   type RequestError = { session: Given.Session; turn?: number | null; route: string; failure: Given.Failure; tally?: Given.StepTally | null; dshAlwaysRetries?: boolean | null; now?: number | null; jitter?: number | null; routeIsCrowded?: boolean | null };
   type Response = { status: number; headers?: Record<string, string> | null; body?: string | null };
   type Session = { id: string; mode?: "interactive" | "headless" | "sdk" | null; isSubagent?: boolean | null; isScripted?: boolean | null; isArchived?: boolean | null; prompt?: string | null; streak?: number | null; resumes?: number | null; trigger?: "piece" | "by-hand" | "failure" | "resume" | null; hasOutput?: boolean | null };
   type ShortReply = { session: Given.Session; turn?: number | null; isCut: boolean; hasText?: boolean | null; toolCalls?: readonly (string)[] | null; tail?: string | null; followsPiece?: boolean | null; humanIsWaiting?: boolean | null; tally?: Given.TurnTally | null };
+  type Silence = { session: Given.Session; route?: string | null; silentS: number; isMidText?: boolean | null; hasTimedOut?: boolean | null; stalls?: number | null; stalledS?: number | null; longestPauseS?: number | null };
   type StepTally = { beganAt: number; retries?: number | null; glitches?: number | null; longWaits?: number | null; longWaitedS?: number | null };
+  type Stopping = { session: Given.Session; text: string; calls?: readonly (Given.FinishedCall)[] | null; callsAtNudge?: number | null; nudges?: number | null; completedTodos?: number | null; isInPlanMode?: boolean | null; isGoalDriven?: boolean | null; hasBackgroundWork?: boolean | null };
   type Text = { en: string; zh: string };
   type Ticket = { sessionId: string; mode: "interactive" | "headless" | "sdk"; route?: string | null; since: number; pause: Given.Pause; reason: Given.Text; advice?: Given.Text | null; failureClass?: "outage" | "glitch" | "limit" | "permanent" | "dsh" | null };
   type ToolCall = { name: string; id: string };
+  type ToolStep = { calls: readonly (Given.FinishedCall)[]; followsReminder?: boolean | null };
   type TurnTally = { continues?: number | null; silences?: number | null };
 }

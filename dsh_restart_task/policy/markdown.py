@@ -3,7 +3,9 @@
 import re
 from dataclasses import dataclass
 
-FENCE_LINE = re.compile(r"^[ \t]*(?:(?:[-*]|\d{1,3}\.) +)?(?P<marks>`{3,}|~{3,})(?P<info>[^`\n]*)$", re.MULTILINE)
+from dsh_restart_task.protocol.rescue import FENCE_LINE_PATTERN
+
+FENCE_LINE = re.compile(FENCE_LINE_PATTERN, re.MULTILINE)
 INLINE_CODE = re.compile(r"``[^\n]{1,500}?``|`[^`\n]+`")
 
 
@@ -20,11 +22,11 @@ def fences(text: str) -> list[Fence]:
     found = []
     opening = None
     for line in FENCE_LINE.finditer(text):
-        has_info = bool(line["info"].strip())
+        has_info = bool(line[2].strip())
         if opening is None:
             # Bare tildes more often underline a heading.
-            opening = line if has_info or line["marks"][0] == "`" else None
-        elif not has_info and line["marks"].startswith(opening["marks"]):
+            opening = line if has_info or line[1][0] == "`" else None
+        elif not has_info and line[1].startswith(opening[1]):
             found.append(Fence(opening.start(), opening.end(), line.end()))
             opening = None
     return [*found, Fence(opening.start(), opening.end())] if opening else found

@@ -32,7 +32,8 @@ QUOTED_LINE = re.compile(r"^(?: {0,3}>).*", re.MULTILINE)
 #: A call starts a line, or follows a sentence. Inside one, it is being talked about.
 BEFORE_A_CALL = re.compile(r"(?:\A|\n {0,3}|[.!:>。！：] *)\Z")
 EXAMPLE = re.compile(
-    r"\b(?:example|e\.g\.|for instance|looks? like|like this|format|syntax|would (?:be|write|emit))|例如|示例|比如|格式|形如",
+    r"\b(?:example|e\.g\.|for instance|looks? like|like this|format|syntax|would (?:be|write|emit))"
+    r"|例如|示例|比如|格式|形如",
     re.IGNORECASE,
 )
 #: A call ends in a tag or in its JSON, unless the server has swallowed the end.

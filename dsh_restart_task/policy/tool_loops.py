@@ -15,8 +15,10 @@ WARN_AFTER_STEPS = 12
 END_AFTER_STEPS = 18
 #: A call that usually takes this long is waiting for something.
 WAITING_S = 3
+#: So is one that says so, unless it comes back at once, as a wait for a finished job does.
+DECLARED_WAITING_S = 0.05
 
-WAITS = re.compile(r"""(?<![a-z])(?:sleep|wait)(?![a-z]|"\s*:\s*(?:false|0)\b)|timeout /t""", re.IGNORECASE)
+WAITS = re.compile(r"(?<![a-z])(?:sleep|wait|timeout /t)", re.IGNORECASE)
 
 NO_LOOP = Text("The calls are not in a loop.", "工具调用没有陷入循环。")
 POLLING = Text("The calls are waiting for something.", "这些调用在等待某件事完成。")
@@ -59,6 +61,6 @@ def _loop(steps: Sequence[ToolStep], cycle: int) -> Sequence[ToolStep]:
 
 
 def _waits(repeats: Sequence[ToolStep]) -> bool:
-    if any(WAITS.search(f"{call.name} {call.arguments}") and not call.has_failed for call in repeats[-1].calls):
-        return True
-    return median(max((call.took_s for call in step.calls), default=0) for step in repeats) >= WAITING_S
+    says_so = any(WAITS.search(f"{call.name} {call.arguments}") for call in repeats[-1].calls)
+    usual_s = median(max((call.took_s for call in step.calls), default=0) for step in repeats)
+    return usual_s >= (DECLARED_WAITING_S if says_so else WAITING_S)

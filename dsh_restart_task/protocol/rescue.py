@@ -4,6 +4,14 @@ These only keep healthy turns off the pipe, and a short script from starting the
 than the policy acts on. The patterns must mean the same in Python and in JavaScript.
 """
 
+from dsh_restart_task.failures import REPLY_LOOP_CODE, STALL_CODE, TEXT_CALL_CODE, TOOL_LOOP_CODE  # noqa: F401
+from dsh_restart_task.text import Text
+
+#: DSH's log gives these for the attempts that the bridge drops with no decision to quote.
+RETRIED_BY_HAND = Text("You asked for the silent reply again.", "你重新请求了停顿的回复。")
+NO_MORE_WORK = Text("The nudge brought no more work.", "提醒之后没有更多工作。")
+NO_MORE_WORK_CODE = "NO_MORE_WORK"
+
 #: A growing block is first looked at when it is this long, and then after every so many characters.
 LOOP_FIRST_LOOK_CHARS = 3000
 LOOP_LOOK_EVERY_CHARS = 1000
@@ -34,7 +42,7 @@ CALL_MARKUP_PATTERN = (
     r"|<\|python_tag\|>"
     r"|\[TOOL_CALLS\]"
 )
-#: A reply with an odd number of these lines may end inside a code fence.
-FENCE_LINE_PATTERN = r"^[ \t]*(?:```|~~~)"
+#: The marks of a code fence and what follows them. A reply with an odd number of these may end inside one.
+FENCE_LINE_PATTERN = r"^[ \t]*(?:(?:[-*]|\d{1,3}\.) +)?(`{3,}(?!`)|~{3,}(?!~))([^`\n]*)$"
 #: No finished sentence ends like this.
 DANGLING_END_PATTERN = r"(?:[a-z],|[a-z,] (?:the|an|and|or|because)|[\u4e00-\u9fff][，、])$"

@@ -1,0 +1,40 @@
+// A reply that repeats itself: sends the worker samples of it, and drops it when told to.
+import { REPLY_LOOP_CODE } from '../../lib/contract.js';
+import { describeSession } from '../dsh/facts.js';
+import { Sampler } from './sampler.js';
+
+/** @type {(door: Door, rescue: Rescue) => void} */
+export function watchLoops(door, { worker, replies, isOn, record }) {
+  /** By step. @type {WeakMap<object, number>} */
+  const dropped = new WeakMap();
+
+  replies.add(door, (reply) => {
+    if (!isOn('stopLoops')) return undefined;
+    /** @type {Partial<Record<BlockKind, Sampler>>} */
+    const samplers = {};
+    /** @type {BlockKind} */
+    let latest = 'text';
+
+    const show = door.guarded(async (/** @type {BlockKind} */ kind, /** @type {string} */ text) => {
+      const before = dropped.get(reply.step) ?? 0;
+      const sample = { session: describeSession(door, reply.session), kind, text, dropped: before };
+      const decision = await worker.ask('replySample', { sample }, reply.signal);
+      if (decision?.action !== 'ask-again') return;
+      if (!reply.drop({ ...decision, code: REPLY_LOOP_CODE, next: 'resend' })) return;
+      dropped.set(reply.step, before + 1);
+      record(reply.session, decision.reason);
+    });
+
+    return {
+      onText(kind, text) {
+        const sample = (samplers[(latest = kind)] ??= new Sampler()).add(text);
+        if (sample) void show(kind, sample);
+      },
+      // Tier 2 is about to wait for the worker anyway.
+      async onEnd({ isCut }) {
+        const sample = isCut && samplers[latest]?.sample();
+        if (sample) await show(latest, sample);
+      },
+    };
+  });
+}
