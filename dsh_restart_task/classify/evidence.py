@@ -25,7 +25,7 @@ _ECHO_BEGINS = any_of(
     r"[\"'](?:input|content|text|prompt|cmd|command)[\"'] ?:",
     r"\b(?:model|assistant|generated|partial|raw) (?:output|text|response|wrote|said) ?[:=]",
     r"\b(?:could not|failed to|unable to|cannot) parse (?:\w+ ){0,3}(?:event|chunk|json)\b",
-    r"\b(?:invalid|malformed) json\b|\bunexpected token\b|\b(?:data|raw)=",
+    r"\b(?:invalid|malformed) json\b(?! payload)|\bunexpected token\b|\b(?:data|raw)=",
     r"(?:工具|函数)(?:调用|参数|输入)[^:{]{0,30}[:{]|模型输出 ?:",
 )
 _QUOTATION_BEGINS = any_of(r"[{\[\"'`]")

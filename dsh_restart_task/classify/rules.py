@@ -5,12 +5,11 @@ or `request_wording`.
 """
 
 import math
-import re
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from dsh_restart_task.classify import request_wording, wording
 from dsh_restart_task.classify.evidence import Evidence
+from dsh_restart_task.classify.signs import Sign, code, code_starts, says, status
 from dsh_restart_task.failures import (
     NO_ANSWER,
     NO_ANSWER_CODE,
@@ -23,38 +22,6 @@ from dsh_restart_task.failures import (
     FailureClass,
 )
 from dsh_restart_task.text import Text
-
-
-@dataclass(frozen=True)
-class Sign:
-    """A test of the evidence. Signs combine with `|`, `&` and `~`."""
-
-    holds: Callable[[Evidence], bool]
-
-    def __or__(self, other: "Sign") -> "Sign":
-        return Sign(lambda evidence: self.holds(evidence) or other.holds(evidence))
-
-    def __and__(self, other: "Sign") -> "Sign":
-        return Sign(lambda evidence: self.holds(evidence) and other.holds(evidence))
-
-    def __invert__(self) -> "Sign":
-        return Sign(lambda evidence: not self.holds(evidence))
-
-
-def code(*codes: str) -> Sign:
-    return Sign(lambda evidence: evidence.code in codes)
-
-
-def code_starts(*prefixes: str) -> Sign:
-    return Sign(lambda evidence: evidence.code.startswith(prefixes))
-
-
-def status(*statuses: int | None) -> Sign:
-    return Sign(lambda evidence: evidence.status in statuses)
-
-
-def says(phrasing: re.Pattern[str]) -> Sign:
-    return Sign(lambda evidence: phrasing.search(evidence.words) is not None)
 
 
 @dataclass(frozen=True)
@@ -78,6 +45,7 @@ REFUSED = status(*range(300, 500))
 BAD_REQUEST = status(400, 422) | (NO_STATUS & code("INVALID_REQUEST"))
 SERVER_ERROR = status(*range(500, 600))
 ASKS_FOR_MONEY = code("QUOTA", "ACCOUNT_QUOTA") | says(wording.TOP_UP)
+PASSING = says(wording.UNREACHABLE) | says(wording.TIMEOUT) | says(wording.CUT_STREAM) | says(wording.TRY_LATER)
 #: What ran out is the account's allowance or the provider's capacity, and not the model's context.
 RATIONED = (
     status(402, 429)
@@ -153,7 +121,8 @@ RULES = (
          says(request_wording.TOO_LARGE) & says(wording.SHORT_WINDOW),
          Text("One request is more than the account may send in a minute.", "单次请求已超过账户的每分钟用量上限。"),
          _SET_WINDOW, limit_from_s=NEVER),
-    Rule("too large", FailureClass.DSH, Cause.OVERFLOW, status(413) | says(request_wording.TOO_LARGE),
+    Rule("too large", FailureClass.DSH, Cause.OVERFLOW,
+         status(413) | (says(request_wording.TOO_LARGE) & ~RATIONED),
          Text("The request is larger than the provider accepts.", "请求超出了服务商允许的大小。"),
          Text("Remove large attachments, or lower the model's contextWindow so that DSH compacts sooner.",
               "请移除较大的附件，或调低该模型的 contextWindow，让 DSH 更早压缩。"),
@@ -167,6 +136,11 @@ RULES = (
          Text("The provider refuses something in the conversation's history.", "服务商不接受对话历史中的某些内容。"),
          Text("Fork the session from before the fault, or start a new one.",
               "请从出错之前的位置分叉会话，或新建会话。"),
+         limit_from_s=NEVER),
+    Rule("template error", PERMANENT, Cause.REQUEST, says(request_wording.TEMPLATE_ERROR),
+         Text("The model's chat template cannot render the conversation.", "模型的对话模板无法处理当前对话。"),
+         Text("Give the model's server another chat template, or switch model.",
+              "请为模型服务更换对话模板，或换用其他模型。"),
          limit_from_s=NEVER),
     Rule("malformed reply", GLITCH, Cause.PROVIDER,
          code("MALFORMED_RESPONSE", "INVALID_RESPONSE", "EMPTY_RESPONSE")
@@ -201,6 +175,10 @@ RULES = (
          Text("The provider does not offer this model to this account.", "该模型不存在，或此账户无权使用。"),
          Text("Check the model's name, or choose another.", "请检查模型名称，或换用其他模型。"),
          limit_from_s=NEVER),
+    Rule("cannot load", PERMANENT, Cause.MODEL, says(wording.CANNOT_LOAD) & ~says(wording.TRY_LATER),
+         Text("The server cannot load the model.", "服务端无法加载该模型。"),
+         Text("Check the server's memory and log, or choose another model.",
+              "请检查服务端的内存和日志，或换用其他模型。")),
     Rule("bad parameter", PERMANENT, Cause.REQUEST,
          says(request_wording.NAMED_FAULT) | (BAD_REQUEST & says(request_wording.BAD_PARAMETER)),
          Text("The provider rejected a part of the request.", "服务商不接受请求中的某项参数。"),
@@ -234,10 +212,13 @@ RULES = (
     Rule("unauthorised", PERMANENT, Cause.ACCOUNT, status(401),
          Text("The provider did not accept the credentials.", "未通过服务商的身份验证。"),
          _CHECK_KEY, limit_from_s=NEVER),
+    # Inside a gateway's "error from provider", the provider's own words count.
+    Rule("upstream refusal", PERMANENT, Cause.REQUEST,
+         (BAD_REQUEST | status(403)) & says(wording.UPSTREAM) & says(request_wording.CONSTRAINT) & ~PASSING,
+         Text("The provider behind the gateway refused the request.", "网关背后的服务商拒绝了该请求。"),
+         _CHECK_REQUEST),
     Rule("upstream fault", GLITCH, Cause.PROVIDER,
-         REFUSED & ~status(408, 425, 499)
-         & (says(wording.UPSTREAM) | says(wording.SERVER_FAULT) | says(wording.UNREACHABLE)
-            | says(wording.TIMEOUT) | says(wording.CUT_STREAM) | says(wording.TRY_LATER)),
+         REFUSED & ~status(408, 425, 499) & (says(wording.UPSTREAM) | says(wording.SERVER_FAULT) | PASSING),
          Text("The gateway refused the request but blames a fault behind it.",
               "网关拒绝了请求，但称故障出在上游。"), _TRY_AGAIN),
     Rule("conflicting signals", GLITCH, Cause.UNKNOWN,

@@ -7,7 +7,7 @@ words. They overlap on purpose; the order of the table in `rules` settles which 
 from dsh_restart_task.classify.patterns import GAP, ZH_GAP, any_of
 
 _MONEY = r"(?:balance|credits?|funds?|money|wallet|points)"
-_ALLOWANCE = r"(?:quotas?|allowance|budget|free allocation|usage|trial|free tier|resource pack(?:age)?)(?! rate)"
+_ALLOWANCE = r"(?:quotas?|allowance|budget|free allocation|usage|trial|free tier|resource pack(?:age)?)(?! rate| size)"
 _SPENT = r"(?:exceed|exhaust|deplet|used up|reached|ran out|run out|spent|consumed|not enough|insufficient)"
 _KEY = r"(?:api ?key|(?:access|auth|bearer|oauth|api|session) token|credentials?|subscription key)"
 _MIDDLEMAN = r"(?:backend|origin|channel|gateway|relay|(?:model|the) provider|remote server|model service)"
@@ -52,8 +52,15 @@ UNKNOWN_MODEL = any_of(
     r"(?:unknown|invalid|unsupported|no such|not a valid) model\b(?! (?:response|output))",
     r"model (?:\S+ ){0,5}(?:is not supported|no longer)|not activated the model|no endpoints found",
     r"deployment (?:for this resource does )?not (?:found|exist)|not have access to (?:the |this )?model",
+    r"not (?:allowed|authori[sz]ed|permitted) to (?:access|use|call) (?:\S+ ){0,2}model|unknown provider for model",
     r"模型[^。,;]{0,40}?(?:不存在|未找到|已下线|已下架|未开通|未配置)|(?:不支持|未知|无效)的?模型",
     rf"(?:无权|找不到|未开通){ZH_GAP}模型",
+)
+
+#: A local server cannot run the model as it is set up.
+CANNOT_LOAD = any_of(
+    r"requires more system memory|(?:unable|failed) to load (?:the )?model|error loading model",
+    r"no models? (?:is )?loaded|模型加载失败",
 )
 
 #: Credit that running requests hold comes back when they end.
@@ -115,7 +122,7 @@ SPENT_QUOTA = any_of(
     rf"{GAP}\b{_ALLOWANCE}\b",
     r"(?:daily|weekly|monthly|hourly|\d ?(?:hour|day|h)\b|spend(?:ing)?|billing|plan|usage|credit|key)"
     r"\W? (?:\S+ ){0,2}(?<!rate )(?:limit|cap)\b",
-    r"per (?:day|week|month)|\b[rt]pd\b|hit your limit|out of tokens|billing (?:cycle|period)",
+    r"per (?:day|week|month)|\b[rt]pd\b|hit your (?:session )?limit|out of tokens|billing (?:cycle|period)",
     r"set limit exceeded|inference limit|extra usage is required",
     rf"(?:额度|配额|限额|用量|套餐|资源包){ZH_GAP}{_ZH_SPENT}|(?:超[出过]|达到|已达){ZH_GAP}(?:额度|配额|限额)",
     rf"(?:[今当本每][日天周月]|小时){ZH_GAP}{_ZH_SPENT}|使用上限|消费上限|次数已?(?:用完|用尽|不足)",
@@ -134,7 +141,7 @@ THROTTLE = any_of(
 #: A relay has nobody to forward the request to.
 NO_CHANNEL = any_of(
     r"no (?:available|healthy|usable) (?:\w+ )?(?:channel|upstream|account|provider|deployment|key|backend)",
-    r"no (?:channel|deployment|account|instance|provider)s? (?:is |are )?available",
+    r"no (?:channel|deployment|account|instance|provider|auth)s? (?:is |are )?available",
     rf"\ball (?:\w+ )?(?:channel|account|provider|upstream|key)s\b"
     rf"{GAP}(?:exhaust|fail|unavailable|busy|cool)",
     r"(?:无|没有)可用的?(?:渠道|账[号户]|上游|节点)|可用渠道不存在",
@@ -143,7 +150,7 @@ NO_CHANNEL = any_of(
 OVERLOAD = any_of(
     r"overload|(?:at|over|no|insufficient) capacity|capacity (?:exceeded|limit)|saturated|\bbusy\b",
     r"(?:high|heavy) (?:demand|load|traffic)|(?:temporarily|currently|service(?: is)?) unavailable",
-    r"maintenance|(?:is|still|currently) loading|warming up|insufficient system resource|queue is full",
+    r"peak (?:load|hours)|maintenance|(?:is|still|currently) loading|warming up|insufficient system resource|queue is full",
     r"繁忙|过载|饱和|拥挤|拥堵|负载(?:过|较)高|(?:访问量|流量)过大|暂时?不可用|维护|算力不足|资源(?:不足|紧张)",
 )
 
@@ -176,7 +183,7 @@ UNREACHABLE = any_of(
 CUT_STREAM = any_of(r"stream (?:ended|closed|disconnected|was interrupted)|premature close")
 
 MALFORMED_REPLY = any_of(
-    r"(?:invalid|malformed|not valid|in|end of|after|parse) json|unexpected token|parse (?:\w+ ){0,3}event",
+    r"(?:invalid|malformed|not valid|in|end of|after|parse) json(?! payload)|unexpected token|parse (?:\w+ ){0,3}event",
     r"(?:pars\w+|invalid|malformed) (?:\w+ )?(?:tool|function) (?:call|input|arg)|empty (?:response|reply)",
     r"(?:响应|返回|回复)(?:内容)?为空|空响应|解析(?:响应)?失败",
 )
