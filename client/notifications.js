@@ -1,11 +1,14 @@
 // Browser notifications. One tab listens for all of them, and only while a session is at work.
-import { COMPOSER, OUTCOMES, PACKAGE } from '../lib/page.js';
+import { OUTCOMES, PACKAGE } from '../lib/page.js';
+import { liftsAt } from './card/task-row.js';
 import { activityIn } from './rounds.js';
-import { BREATHER_MS, ask, sleep, start } from './route.js';
+import { BREATHER_MS, ask, connection, sleep, start } from './route.js';
 import { settings } from './settings.js';
 import { follow } from './store.js';
-import { moment } from './time.js';
 import { paragraph, say } from './words.js';
+
+/** The time of the latest record that any tab has shown, by DSH's clock. It outlasts a restart and a reload. */
+const SHOWN_UNTIL = `${PACKAGE}.notifiedUntil`;
 
 /** Browsers offer notifications and locks only to HTTPS and localhost. */
 export function permission() {
@@ -14,66 +17,74 @@ export function permission() {
 
 /** @param {PageContext} ctx */
 export function notifyWhileEnabled(ctx) {
+  // A restart of DSH closes the context, and reading a service from it then throws.
+  const { list } = ctx.sessions;
+  const show = (/** @type {Wire.JournalRecord} */ record) =>
+    notify(record, list, () => ctx.get('uiWorkspace')?.openSession(record.sessionId));
   /** @type {(() => void) | undefined} */
-  let resign;
+  let stop;
   const unfollow = follow(settings, ({ browserNotifications }) => {
     if (browserNotifications && isSecureContext) {
-      resign ??= start((signal) => navigator.locks.request(PACKAGE, () => listen(ctx, signal)));
+      stop ??= start((signal) =>
+        navigator.locks
+          .request(PACKAGE, { signal }, () => listen(list, show, signal))
+          .catch((error) => {
+            if (!signal.aborted) throw error;
+          }),
+      );
     } else {
-      resign?.();
-      resign = undefined;
+      stop?.();
+      stop = undefined;
     }
   });
   return () => {
     unfollow();
-    resign?.();
+    stop?.();
   };
 }
 
 /**
- * @param {PageContext} ctx
+ * @param {Observable<SessionList>} list
+ * @param {(record: Wire.JournalRecord) => void} show
  * @param {AbortSignal} signal
  */
-async function listen(ctx, signal) {
-  const { list } = ctx.sessions;
-  /** By the host's clock. What came before this tab took over is not news. @type {number | undefined} */
-  let toldUntil;
+async function listen(list, show, signal) {
   let after = 0;
   while (!signal.aborted) {
-    const { lastEndedAt } = activityIn(list.getSnapshot());
-    const state = await ask('state', { after }, signal);
-    const revision = state?.revision ?? 0;
-    if (state) {
-      toldUntil ??= state.now;
-      for (const notice of state.notices) {
-        if (notice.at <= toldUntil) continue;
-        toldUntil = notice.at;
-        show(ctx, notice);
-      }
+    const [{ lastEndedAt }, connectionCount] = [activityIn(list.getSnapshot()), connection.getSnapshot()];
+    const revision = await ask('news', { after }, signal);
+    const since = Number(localStorage.getItem(SHOWN_UNTIL)) || null;
+    const notices = revision && (await ask('notices', { since }, signal));
+    if (!notices) {
+      after = 0;
+      await sleep(BREATHER_MS);
+      continue;
     }
-    if (revision === 0) await sleep(BREATHER_MS);
+    localStorage.setItem(SHOWN_UNTIL, String(notices.until));
+    notices.records.forEach(show);
     // Giving up is recorded just after a session stops, so it takes a poll without news to be sure of quiet.
-    if (after === 0 || revision === after) await untilActive(list, lastEndedAt, signal);
+    if (revision === after) {
+      await until([list, connection], signal, () => {
+        const activity = activityIn(list.getSnapshot());
+        return activity.running > 0 || activity.lastEndedAt > lastEndedAt || connection.getSnapshot() > connectionCount;
+      });
+    }
     after = revision;
   }
 }
 
 /**
- * @param {Observable<SessionList>} list
- * @param {number} quietSince
+ * @param {Observable<unknown>[]} sources whose changes may make it true
  * @param {AbortSignal} signal
+ * @param {() => boolean} isTrue
  */
-async function untilActive(list, quietSince, signal) {
-  function isActive() {
-    const { running, lastEndedAt } = activityIn(list.getSnapshot());
-    return running > 0 || lastEndedAt > quietSince;
-  }
-  if (signal.aborted || isActive()) return;
+async function until(sources, signal, isTrue) {
+  if (signal.aborted || isTrue()) return;
   await new Promise((resolve) => {
-    const unsubscribe = list.subscribe(() => isActive() && finish());
+    const subscriptions = sources.map((source) => source.subscribe(() => isTrue() && finish()));
     signal.addEventListener('abort', finish);
     function finish() {
-      unsubscribe();
+      for (const unsubscribe of subscriptions) unsubscribe();
       signal.removeEventListener('abort', finish);
       resolve(null);
     }
@@ -81,15 +92,16 @@ async function untilActive(list, quietSince, signal) {
 }
 
 /**
- * @param {PageContext} ctx
- * @param {JournalRecord} record
+ * @param {Wire.JournalRecord} record
+ * @param {Observable<SessionList>} list
+ * @param {() => void} openSession
  */
-function show(ctx, { outcome, sessionId, reason, resetAt }) {
+function notify({ at, outcome, sessionId, reason, resetAt }, list, openSession) {
   if (permission() !== 'granted') return;
-  const title = [say(OUTCOMES[outcome]), ctx.sessions.list.getSnapshot().byId[sessionId]?.displayTitle];
-  const body = paragraph(say(reason), resetAt === null ? null : say(COMPOSER.liftsAt, { time: moment(resetAt) }));
-  new Notification(title.filter(Boolean).join(' · '), { body }).onclick = () => {
+  const title = [say(OUTCOMES[outcome]), list.getSnapshot().byId[sessionId]?.displayTitle];
+  const options = { body: paragraph(say(reason), liftsAt(resetAt)), tag: `${sessionId}@${at}` };
+  new Notification(title.filter(Boolean).join(' · '), options).onclick = () => {
     window.focus();
-    ctx.get('uiWorkspace')?.openSession(sessionId);
+    openSession();
   };
 }

@@ -81,4 +81,16 @@ class Record:
         """The cause and the reason, each said once."""
         if self.cause is None or self.cause.en in self.reason.en:
             return self.reason
-        return Text(f"{self.cause.en} {self.reason.en}", self.cause.zh + self.reason.zh)
+        return Text("{cause} {reason}", "{cause}{reason}").format(cause=self.cause, reason=self.reason)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Delivery:
+    """How one attempt to send a notification went."""
+
+    at: float
+    is_delivered: bool
+    #: It never shows any part of the address.
+    result: Text
+    #: The failure is not one that waiting is likely to mend.
+    is_refused: bool = False

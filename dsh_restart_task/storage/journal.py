@@ -1,4 +1,4 @@
-"""The plugin's own data: one bounded SQLite file, which several hosts may write at once."""
+"""The plugin's own data: one bounded SQLite file, which several processes may write at once."""
 
 import json
 import sqlite3
@@ -8,21 +8,25 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dsh_restart_task.protocol.wire import decode, to_json
-from dsh_restart_task.records import Outcome, Record
+from dsh_restart_task.records import Delivery, Outcome, Record
 
-FORMAT = 1
 MAX_RECORDS = 2000
 MAX_SETTLED = 10_000
 MAX_STARTS = 1000
-MAX_RECORD_CHARS = 4000
+MAX_RECORD_CHARS = 8000
 
-TABLES = (
-    "CREATE TABLE records (id INTEGER PRIMARY KEY, session_id TEXT NOT NULL, record TEXT NOT NULL)",
-    "CREATE TABLE totals (outcome TEXT PRIMARY KEY, count INTEGER NOT NULL)",
-    "CREATE TABLE settled (id INTEGER PRIMARY KEY, session_id TEXT, turn INTEGER, UNIQUE (session_id, turn))",
-    "CREATE TABLE first_run (at REAL NOT NULL)",
-    "CREATE TABLE starts (id INTEGER PRIMARY KEY, at REAL NOT NULL)",
+#: What takes a file from each format to the next, starting from an empty one. A released step never changes.
+MIGRATIONS = (
+    (
+        "CREATE TABLE records (id INTEGER PRIMARY KEY, session_id TEXT NOT NULL, record TEXT NOT NULL)",
+        "CREATE TABLE totals (outcome TEXT PRIMARY KEY, count INTEGER NOT NULL)",
+        "CREATE TABLE settled (id INTEGER PRIMARY KEY, session_id TEXT, turn INTEGER, UNIQUE (session_id, turn))",
+        "CREATE TABLE first_run (at REAL NOT NULL)",
+        "CREATE TABLE starts (id INTEGER PRIMARY KEY, at REAL NOT NULL)",
+    ),
+    ("CREATE TABLE last_delivery (id INTEGER PRIMARY KEY, delivery TEXT NOT NULL)",),
 )
+FORMAT = len(MIGRATIONS)
 
 
 class JournalError(Exception):
@@ -42,10 +46,12 @@ class Memory:
     settled: frozenset[tuple[str, int]] = frozenset()
     #: When DSH has started and set about resuming something.
     starts: tuple[float, ...] = ()
+    #: False when the journal could not be read.
+    is_known: bool = True
 
 
 class Journal:
-    """No connection outlives a call, so a host that dies or hangs elsewhere holds no lock."""
+    """No connection outlives a call, so a process that dies or hangs holds no lock."""
 
     def __init__(self, path: Path, *, timeout_s: float = 2) -> None:
         self.path = path
@@ -56,11 +62,11 @@ class Journal:
         with self._open(first_run_at):
             pass
 
-    def start_afresh(self) -> None:
-        """Put a damaged file aside. The plugin has evidently run before, though nobody knows since when."""
+    def start_afresh(self, now: float) -> None:
+        """Put a damaged file aside. What it had settled is lost, so all that broke before `now` is in doubt."""
         with suppress(FileNotFoundError):
             self.path.replace(self.path.with_suffix(".damaged"))
-        self.create(first_run_at=0)
+        self.create(first_run_at=now)
 
     def add(self, record: Record) -> None:
         text = to_json(record)
@@ -83,7 +89,16 @@ class Journal:
             db.execute("INSERT INTO starts VALUES (NULL, ?)", (at,))
             db.execute("DELETE FROM starts WHERE id <= last_insert_rowid() - ?", (MAX_STARTS,))
 
-    def recent(self, limit: int, session_id: str | None = None) -> list[Record]:
+    def set_last_delivery(self, delivery: Delivery) -> None:
+        with self._open(delivery.at) as db:
+            db.execute("REPLACE INTO last_delivery VALUES (1, ?)", (to_json(delivery),))
+
+    def last_delivery(self) -> Delivery | None:
+        with self._read() as db:
+            row = db.execute("SELECT delivery FROM last_delivery").fetchone()
+            return decode(Delivery, json.loads(row[0])) if row else None
+
+    def recent(self, limit: int = MAX_RECORDS, session_id: str | None = None) -> list[Record]:
         """Newest first."""
         query = "SELECT record FROM records WHERE ?1 IS NULL OR session_id = ?1 ORDER BY id DESC LIMIT ?2"
         with self._read() as db:
@@ -104,33 +119,40 @@ class Journal:
     def _open(self, now: float) -> Iterator[sqlite3.Connection]:
         """One write transaction."""
         with self._explained():
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with closing(sqlite3.connect(self.path, self._timeout_s, isolation_level=None)) as db:
+            if not self.path.exists():
+                self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
+                self.path.touch(0o600)
+            with closing(self._connect(self.path)) as db:
                 db.execute("BEGIN IMMEDIATE")
-                if not self._has_tables(db):
-                    _create_tables(db)
+                stored_format = self._format_of(db)
+                _migrate(db, stored_format)
+                if stored_format == 0:
                     db.execute("INSERT INTO first_run VALUES (?)", (now,))
                 yield db
                 db.execute("COMMIT")
 
     @contextmanager
     def _read(self) -> Iterator[sqlite3.Connection]:
-        """Never creates the file: a journal that does not exist yet reads as an empty one."""
-        with self._explained():
-            if self.path.exists():
-                with closing(sqlite3.connect(self.path, self._timeout_s)) as db:
-                    if self._has_tables(db):
-                        yield db
-                        return
-            with closing(sqlite3.connect(":memory:")) as db:
-                _create_tables(db)
+        """Never changes the file: an older format is migrated in memory, and a missing file reads as empty."""
+        with self._explained(), closing(self._connect(self.path if self.path.exists() else ":memory:")) as db:
+            db.execute("BEGIN")
+            stored_format = self._format_of(db)
+            if stored_format == FORMAT:
                 yield db
+                return
+            with closing(sqlite3.connect(":memory:")) as copy:
+                db.backup(copy)
+                _migrate(copy, stored_format)
+                yield copy
 
-    def _has_tables(self, db: sqlite3.Connection) -> bool:
-        (version,) = db.execute("PRAGMA user_version").fetchone()
-        if version > FORMAT:
+    def _connect(self, database: Path | str) -> sqlite3.Connection:
+        return sqlite3.connect(database, self._timeout_s, isolation_level=None)
+
+    def _format_of(self, db: sqlite3.Connection) -> int:
+        (stored_format,) = db.execute("PRAGMA user_version").fetchone()
+        if stored_format > FORMAT:
             raise JournalError(f"{self.path} was written by a newer release; upgrade the plugin")
-        return bool(version == FORMAT)
+        return int(stored_format)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -142,7 +164,8 @@ class Journal:
             raise DamagedJournalError(f"{self.path} is damaged: {error}") from error
 
 
-def _create_tables(db: sqlite3.Connection) -> None:
-    for table in TABLES:
-        db.execute(table)
-    db.execute(f"PRAGMA user_version = {FORMAT}")
+def _migrate(db: sqlite3.Connection, stored_format: int) -> None:
+    for new_format, statements in enumerate(MIGRATIONS[stored_format:], stored_format + 1):
+        for statement in statements:
+            db.execute(statement)
+        db.execute(f"PRAGMA user_version = {new_format}")

@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from dsh_restart_task.hookspecs import hookimpl
-from dsh_restart_task.records import Outcome, Record
-from dsh_restart_task.storage.journal import DamagedJournalError, Journal, JournalError, Memory
+from dsh_restart_task.records import Delivery, Outcome, Record
+from dsh_restart_task.storage.journal import MAX_RECORDS, DamagedJournalError, Journal, JournalError, Memory
+from dsh_restart_task.storage.private import make_private
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -28,6 +29,7 @@ class AsyncJournal:
         self._thread = ThreadPoolExecutor(1)
         self._backlog: list[Future[None]] = []
         self._has_complained = False
+        self._write(lambda: make_private(path.parent))
         if not path.exists():
             self._write(lambda: self._writer.create(time.time()))
 
@@ -42,10 +44,20 @@ class AsyncJournal:
         self._write(partial(self._writer.add_start, time.time()))
 
     async def memory(self) -> Memory:
-        return await self._read(lambda: self._reader.memory(time.time()), Memory(first_run_at=0))
+        now = time.time()
+        return await self._read(lambda: self._reader.memory(now), Memory(first_run_at=now, is_known=False))
 
-    async def recent(self, limit: int, session_id: str | None = None) -> list[Record]:
+    async def recent(self, limit: int = MAX_RECORDS, session_id: str | None = None) -> list[Record]:
         return await self._read(lambda: self._reader.recent(limit, session_id), [])
+
+    async def after_writes(self, session_id: str) -> list[Record]:
+        """A session's records, newest first, however long the writes so far take to land."""
+        if self._backlog:
+            await asyncio.wait([asyncio.wrap_future(self._backlog[-1])])
+        return await self._read(lambda: self._writer.recent(session_id=session_id), [])
+
+    async def last_delivery(self) -> Delivery | None:
+        return await self._read(self._reader.last_delivery, None)
 
     async def totals(self) -> dict[Outcome, int]:
         return await self._read(self._reader.totals, {})
@@ -62,7 +74,7 @@ class AsyncJournal:
                     write()
                 except DamagedJournalError as error:
                     self._complain(error)
-                    self._writer.start_afresh()
+                    self._writer.start_afresh(time.time())
                     write()
             except (JournalError, OSError) as error:
                 self._complain(error)

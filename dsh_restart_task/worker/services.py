@@ -1,5 +1,6 @@
 """What every part of the worker shares."""
 
+import asyncio
 import time
 
 from dsh_restart_task.failures import Failure, Verdict
@@ -9,7 +10,7 @@ from dsh_restart_task.storage.home import DshHome
 from dsh_restart_task.text import Text
 from dsh_restart_task.worker.async_journal import AsyncJournal
 from dsh_restart_task.worker.hooks import Hooks
-from dsh_restart_task.worker.notify.webhook import Webhook
+from dsh_restart_task.worker.notify.notifier import Notifier
 from dsh_restart_task.worker.page_feed import PageFeed
 from dsh_restart_task.worker.rpc import Rpc
 from dsh_restart_task.worker.waits import Waits
@@ -23,19 +24,20 @@ class Services:
         self.settings = Settings()
         self.journal = AsyncJournal(home.journal)
         self.page_feed = PageFeed()
-        self.webhook = Webhook()
-        self.waits = Waits(on_change=self.page_feed.changed)
-        for listener in (self.journal, self.page_feed, self.webhook):
+        self.notifier = Notifier(home, on_delivery=self.page_feed.changed)
+        self.waits = Waits(on_change=self.page_feed.changed, record=self.record)
+        for listener in (self.journal, self.page_feed, self.notifier):
             hooks.add(listener, type(listener).__name__)
 
     def configure(self, config: dict[str, object]) -> None:
         self.settings = parse_settings(config)
+        self.notifier.use_address(self.settings.notify_url)
         if self.settings.paused:
             self.waits.call_off()
 
     async def close(self) -> None:
-        self.webhook.close()
-        await self.journal.flush()
+        self.waits.close()
+        await asyncio.gather(self.notifier.close(), self.journal.flush())
 
     def record(
         self,

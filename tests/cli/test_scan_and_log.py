@@ -18,11 +18,13 @@ AS_TEXT = r"[bold red]x[/] \x1b[2J\x1b]0;title\x07 \u202e :smile:"
 
 @pytest.fixture
 def write_session(dsh_home, tmp_path):
-    def write(session_id, reason=None, *, age_s=0, folder=tmp_path, root=dsh_home / "sessions", **header):
+    def write(session_id, reason=None, *, age_s=0, folder=tmp_path, root=dsh_home / "sessions", title=None, **header):
         at = (time.time() - age_s) * 1000
         lines = [{"type": "session", "version": 4, "id": session_id, "cwd": str(folder), "agentPreset": "standard"}]
         lines[0] |= header
         lines.append({"type": "turn/start", "time": at, "data": {"turn": 1}})
+        if title:
+            lines.append({"type": "session/title", "time": at, "data": {"title": title}})
         if reason:
             lines.append({"type": "turn/end", "time": at, "data": {"turn": 1, "reason": reason}})
         log = root / "--project--" / session_id / "session.v4.jsonl"
@@ -96,11 +98,13 @@ def test_scan_follows_the_profiles_settings_and_its_folder_of_logs(data, write_s
 
 
 def test_text_from_a_log_or_the_journal_stays_text_in_the_terminal(run, write_session, journal):
-    write_session("crashed", folder=HOSTILE)
-    journal.add(record("a", failure_class=FailureClass.OUTAGE, code=HOSTILE, reset_at=1e300))
+    write_session("crashed", folder=HOSTILE, title=HOSTILE)
+    journal.add(record("crashed", failure_class=FailureClass.OUTAGE, code=HOSTILE, reset_at=1e300))
 
     for subcommand in ("scan", "log"):
-        assert AS_TEXT in run(subcommand).stdout
+        printed = run(subcommand).stdout
+        assert AS_TEXT in printed
+        assert "\x1b" not in printed
 
 
 def test_log_shows_the_latest_entries_oldest_first_and_totals_of_all(run, journal):
@@ -110,8 +114,40 @@ def test_log_shows_the_latest_entries_oldest_first_and_totals_of_all(run, journa
     printed = run("log", "-n", "2").stdout
 
     assert "first" not in printed.partition("Since")[0]
-    assert printed.index("second") < printed.index("third")
+    assert printed.rindex("second") < printed.rindex("third")
     assert "3 recovered" in printed
+
+
+def test_log_leads_with_tasks_and_with_those_that_need_you_however_many_came_since(
+    run, data, write_session, journal, tmp_path
+):
+    down = Text("The provider is down.", "服务不可用。")
+    write_session("broken", failed("SERVER"), title="Port the parser")
+    journal.add(record("broken", Outcome.GAVE_UP, cause=down, advice=Text("Try later.", "请稍后再试。")))
+    write_session("parent", title="Write the docs")
+    for session_id in ("early", "child"):
+        write_session(session_id, {"kind": "completed"}, title="Help", origin="subagent", parentSession="parent")
+        journal.add(record(session_id, cause=down, waited_s=600))
+        journal.add(record(session_id, cause=down, waited_s=300))
+    journal.add(record("by-hand", Outcome.CONTINUED_BY_HAND))
+
+    broken, child = data("log", "-n", "1")["tasks"]
+    printed = run("log", "-n", "1").stdout
+
+    assert (broken["state"], broken["title"], broken["folder"]) == ("needs-you", "Port the parser", str(tmp_path))
+    assert (child["state"], child["waitedS"], child["rescues"]) == ("finished", 900, [{"cause": down.en, "count": 2}])
+    said = [
+        "Port the parser",
+        "Needs you",
+        "The provider is down. Why. Try later.",
+        "Finished",
+        "Rescued 2 times: The provider is down.",
+        "A subagent of Write the docs",
+        "Waited 15 min.",
+        "continued-by-hand",
+    ]
+    assert sorted(said, key=printed.index) == said
+    assert b"parser" not in journal.path.read_bytes()
 
 
 def test_log_can_keep_to_one_session(data, journal):

@@ -1,27 +1,124 @@
-"""What the bridge reports about tasks, for notifications and the morning report."""
+"""What the bridge reports about tasks, and what the page asks about them."""
 
-from dataclasses import dataclass
+import asyncio
+import time
+from dataclasses import dataclass, replace
+from typing import Literal
 
-from dsh_restart_task.records import Record
+from dsh_restart_task.events import Ending
+from dsh_restart_task.policy.news import is_repeat
+from dsh_restart_task.policy.report import Task, had_trouble, of_open_task
+from dsh_restart_task.records import Delivery, Outcome, Record
+from dsh_restart_task.storage.tasks import read_tasks
+from dsh_restart_task.text import Text
 from dsh_restart_task.worker.services import Services
 
-RECENT_RECORDS = 20
+#: How much of the report the card gets.
+CARD_TASKS = 20
+CARD_RECORDS = 20
+#: A tab that has been away for longer than this is not told what it has missed.
+NOTICES_KEPT_S = 5 * 60
+#: Enough records to know a repeat, and few enough to read at each change.
+NOTICES_LOOKBACK = 200
+
+UNANSWERED = {
+    "approval": Text("An approval has been waiting for a minute.", "有一项审批已等待一分钟。"),
+    "question": Text("A question has been waiting for a minute.", "有一个问题已等待一分钟。"),
+}
+NO_LONGER_ASKING = Text("It is no longer waiting for you.", "已不再等待你的回应。")
+FINISHED = Text("The task has finished.", "任务已完成。")
 
 
 @dataclass(frozen=True, kw_only=True)
 class History:
+    tasks: list[Task]
     recent: list[Record]
     totals: dict[str, int]
+    delivery: Delivery | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Notices:
+    #: Oldest first.
+    records: list[Record]
+    #: What to pass as `since` next.
+    until: float
 
 
 class Tasks:
     def __init__(self, services: Services) -> None:
         self._services = services
+        #: Held while a finish is being looked into, so that it is recorded once, and ahead of DSH's exit.
+        self._finishing = asyncio.Lock()
 
-    async def history(self) -> History:
+    def waiting_for_user(self, session_id: str, turn: int, kind: Literal["approval", "question"]) -> bool:
+        """Whether it is on record, and so needs `waiting_for_user_ended`."""
+        if not self._services.settings.paused:
+            self._services.record(Outcome.WAITING_FOR_YOU, UNANSWERED[kind], session_id, turn)
+        return not self._services.settings.paused
+
+    def waiting_for_user_ended(self, session_id: str, turn: int) -> None:
+        self._services.record(Outcome.WAIT_ENDED, NO_LONGER_ASKING, session_id, turn)
+
+    async def session_rested(self, session_id: str, ending: Ending, has_work_left: bool) -> None:
+        """A goal's next round or a subagent's report opens a new turn, so a completed one may not be the end."""
+        if ending.kind != "completed" or has_work_left:
+            return
+        async with self._finishing:
+            records = of_open_task(await self._services.journal.after_writes(session_id))
+            if had_trouble(records):
+                follows_notice = any(record.is_notable for record in records)
+                self._services.record(
+                    Outcome.FINISHED, FINISHED, session_id, ending.turn, follows_notice=follows_notice
+                )
+
+    async def before_exit(self) -> None:
+        async with self._finishing:
+            await self._services.notifier.last_try()
+
+    async def test_notification(self, language: Literal["en", "zh"] = "en") -> bool:
+        return await self._services.notifier.send_test(language)
+
+    async def news(self, after: int = 0) -> int:
+        """The page's revision: at once, unless it is `after`, and then when there is news."""
+        await self._services.page_feed.news_after(after)
+        return self._services.page_feed.revision
+
+    async def history(self, active: tuple[str, ...] = ()) -> History:
         journal = self._services.journal
-        totals = {outcome.value: count for outcome, count in (await journal.totals()).items()}
-        return History(recent=await journal.recent(RECENT_RECORDS), totals=totals)
+        records = await journal.recent()
+        return History(
+            tasks=await asyncio.to_thread(read_tasks, self._services.home, records, CARD_TASKS, time.time(), active),
+            recent=list(map(_with_cause, records[:CARD_RECORDS])),
+            totals={outcome.value: count for outcome, count in (await journal.totals()).items()},
+            delivery=await journal.last_delivery(),
+        )
+
+    async def notices(self, since: float | None = None) -> Notices:
+        """From the journal, so that what a restart records before any tab is back is not lost."""
+        now = time.time()
+        if since is None:
+            return Notices(records=[], until=now)
+        records = await self._services.journal.recent(NOTICES_LOOKBACK)
+        fresh = [record for record in records if record.is_notable and record.at > max(since, now - NOTICES_KEPT_S)]
+        return Notices(
+            records=[_with_cause(record) for record in reversed(fresh) if not is_repeat(record, records)],
+            until=max((record.at for record in fresh), default=since),
+        )
 
 
-METHODS = (Tasks.history,)
+def _with_cause(record: Record) -> Record:
+    """The page shows the reason alone."""
+    return replace(record, reason=record.why)
+
+
+METHODS = (
+    Tasks.waiting_for_user,
+    Tasks.waiting_for_user_ended,
+    Tasks.session_rested,
+    Tasks.before_exit,
+    Tasks.test_notification,
+    Tasks.news,
+    Tasks.history,
+    Tasks.notices,
+)

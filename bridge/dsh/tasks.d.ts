@@ -1,0 +1,3 @@
+interface DshWaterfalls {
+  'user-questions/request'(request: { agent?: Agent }, next: () => Promise<unknown>): unknown;
+}

@@ -1,0 +1,38 @@
+"""Which records are news to someone who has been told of the earlier ones."""
+
+from collections.abc import Iterable
+
+from dsh_restart_task.records import Outcome, Record
+
+#: These happen to a model, and so to every session that uses it.
+SHARED = (Outcome.STILL_WAITING, Outcome.WAITING_FOR_RESET, Outcome.SWITCHED)
+#: A process that is killed never records that its wait is over, so an older record hides nothing.
+SAME_TROUBLE_S = 2 * 3600
+#: Each session is told a slightly different time for one limit.
+SAME_RESET_S = 60
+
+
+def is_repeat(record: Record, journal: Iterable[Record]) -> bool:
+    """Whether an earlier record has told of the same outage, limit or spare. `journal` runs from the newest."""
+    if record.outcome not in SHARED:
+        return False
+    moved_on: set[str] = set()
+    for earlier in journal:
+        if (earlier.at, earlier.session_id) >= (record.at, record.session_id):
+            continue
+        if (earlier.outcome, earlier.model, earlier.has_address) == (record.outcome, record.model, record.has_address):
+            is_current = earlier.session_id not in moved_on and record.at - earlier.at < SAME_TROUBLE_S
+            if _is_same_limit(earlier, record) or (is_current and not _has_lifted(earlier, record.at)):
+                return True
+        # Whatever a session records next ends its wait, but a spare stands in until the switch back.
+        if record.outcome is not Outcome.SWITCHED or earlier.outcome is Outcome.SWITCHED_BACK:
+            moved_on.add(earlier.session_id)
+    return False
+
+
+def _is_same_limit(one: Record, other: Record) -> bool:
+    return one.reset_at is not None and other.reset_at is not None and abs(one.reset_at - other.reset_at) < SAME_RESET_S
+
+
+def _has_lifted(record: Record, at: float) -> bool:
+    return record.reset_at is not None and record.reset_at <= at

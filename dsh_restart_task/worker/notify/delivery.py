@@ -1,0 +1,71 @@
+"""Sends notifications from this process, and blocks meanwhile. The worker leaves this to its sender."""
+
+import os
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import yaml
+
+from dsh_restart_task.events import Session
+from dsh_restart_task.policy.instructions import in_language_of
+from dsh_restart_task.records import Delivery, Outcome, Record
+from dsh_restart_task.storage.home import DshHome
+from dsh_restart_task.storage.tasks import describe_sessions
+from dsh_restart_task.text import Text
+from dsh_restart_task.worker.notify.transport import post_json, post_message, takes_json
+from dsh_restart_task.worker.notify.wording import TEST_BODY, Language, Name, as_json, compose, compose_test
+
+#: Between the attempts of a command that is about to exit.
+PAUSES_S = (2, 5)
+
+
+def send_test(address: str, home: DshHome, language: Language | None = None) -> Delivery:
+    if takes_json(address):
+        blank = Record(at=time.time(), outcome=Outcome.FINISHED, session_id="", reason=TEST_BODY)
+        return post_json(address, {**as_json(blank), "event": "test"})
+    return post_message(address, compose_test(language or language_of_user(home)))
+
+
+def send_record(address: str, home: DshHome, record: Record) -> Delivery:
+    """Tries a few times. A record about DSH as a whole has an empty `session_id`."""
+    delivery = send_together(address, home, [record])
+    for pause_s in PAUSES_S:
+        if delivery.is_delivered or delivery.is_refused:
+            break
+        time.sleep(pause_s)
+        delivery = send_together(address, home, [record])
+    return delivery
+
+
+def send_together(address: str, home: DshHome, records: Sequence[Record]) -> Delivery:
+    """One attempt at one message. JSON tells of the first record alone."""
+    if takes_json(address):
+        return post_json(address, as_json(records[0]))
+    names = {
+        session_id: Name(session.parent_title or session.parent_id, is_subagent=True)
+        if session.parent_id
+        else Name(session.title or session_id)
+        for session_id, session in describe_sessions(home, {record.session_id for record in records}).items()
+    }
+    language = language_of_user(home, (name.title for name in names.values()))
+    return post_message(address, compose(records, names, language, time.time()))
+
+
+def language_of_user(home: DshHome, titles: Iterable[str] = ()) -> Language:
+    """The one chosen in DSH's page. Otherwise Chinese if the system is, or if a title is, which follows its prompt."""
+    patch_files = (home.path / "cordis.patch.yml", *sorted(home.path.glob("profiles/*/cordis.patch.yml")))
+    if chosen := next(filter(None, map(_language_chosen_in, patch_files)), None):
+        return "zh" if chosen.startswith("zh") else "en"
+    system = os.environ.get("LC_ALL") or os.environ.get("LANG", "")
+    written = in_language_of(Session(id="", prompt=" ".join(titles)), Text("en", "zh"))
+    return "zh" if system.startswith("zh") or written == "zh" else "en"
+
+
+def _language_chosen_in(patch_file: Path) -> str | None:
+    with suppress(OSError, yaml.YAMLError, LookupError, TypeError, AttributeError):
+        # This loader builds only strings, lists and maps, and so passes over DSH's `!!js` tags.
+        rows = yaml.load(patch_file.read_bytes(), yaml.BaseLoader)
+        return str([row for row in rows if row.get("id") == "locale"][-1]["config"]["preference"])
+    return None
