@@ -15,6 +15,7 @@ declare namespace Wire {
     amendFailure: { params: { failure: Given.Failure; routeHasAnswered: boolean; isRepeat: boolean; response?: Given.Response | null }; result: Wire.Failure };
     compactionFailed: { params: { error: Given.RequestError; stepFailure?: Given.Failure | null }; result: Wire.CompactionRetry | null };
     shortReply: { params: { reply: Given.ShortReply }; result: Wire.ReplyAnswer };
+    isPrefillRefused: { params: { route: string; failure: Given.Failure }; result: boolean };
     replySample: { params: { sample: Given.ReplySample }; result: Wire.AskAgain | Wire.LetBe };
     silence: { params: { silence: Given.Silence }; result: Wire.KeepWaiting | Wire.AskAgain | Wire.EndTurn | Wire.LetBe };
     markupInReply: { params: { reply: Given.FinalReply }; result: Wire.AskAgain | Wire.EndTurn | Wire.LetBe };
@@ -45,7 +46,7 @@ declare namespace Wire {
   type EndTurn = { reason: Wire.Text; action: "end-turn" };
   type Explanation = { reason: Wire.Text; advice: Wire.Text | null; failureClass: "outage" | "glitch" | "limit" | "permanent" | "dsh" | null; resetAt: number | null; leftBecause: Wire.Text | null };
   type Failure = { code: string; message: string; at: number; status: number | null; retryAfterS: number | null; afterOutput: boolean };
-  type GoOn = { reason: Wire.Text; instruction: string; tally: Wire.TurnTally; carriesText: boolean; action: "go-on" };
+  type GoOn = { reason: Wire.Text; instruction: string; tally: Wire.TurnTally; carriesText: boolean; prefill: string | null; action: "go-on" };
   type Greeting = { protocol: number; version: string; python: Wire.Python; extensions: readonly (string)[]; warnings: readonly (string)[] };
   type HandOver = { reason: Wire.Text; skipDshRetry: boolean; action: "hand-over" };
   type History = { tasks: readonly (Wire.Task)[]; recent: readonly (Wire.JournalRecord)[]; totals: Record<string, number>; delivery: Wire.Delivery | null };
@@ -60,7 +61,7 @@ declare namespace Wire {
   type Pause = { delayS: number; wakesFromS: number | null; sharesUntilS: number | null; backsOff: boolean; isNewcomer: boolean };
   type Python = { version: string; path: string };
   type Remind = { reason: Wire.Text; instruction: string; action: "remind" };
-  type ReplyAnswer = { decision: Wire.GoOn | Wire.LetEnd; summary: string };
+  type ReplyAnswer = { decision: Wire.GoOn | Wire.LetEnd; summary: string; isWhole: boolean; text: string; addition: string };
   type Rescue = { cause: Wire.Text; count: number };
   type Retry = { reason: Wire.Text; pause: Wire.Pause; tally: Wire.StepTally; othersFirst: boolean; action: "retry" };
   type RetryAnswer = { decision: Wire.Retry | Wire.HandOver; ticket: Wire.Ticket | null; maySendEarly: boolean; awaitsReset: boolean };
@@ -71,11 +72,12 @@ declare namespace Wire {
   type Text = { en: string; zh: string };
   type Ticket = { sessionId: string; mode: "interactive" | "headless" | "sdk"; route: string; since: number; pause: Wire.Pause; reason: Wire.Text; advice: Wire.Text | null; failureClass: "outage" | "glitch" | "limit" | "permanent" | "dsh" | null };
   type TreatAsCut = { reason: Wire.Text; action: "treat-as-cut" };
-  type TurnTally = { continues: number; silences: number };
+  type TurnTally = { continues: number; silences: number; claimedEnd: boolean };
 }
 
 /** What the worker takes. A field that has a default may be left out, or null. */
 declare namespace Given {
+  type CutAnswer = { text?: string | null; stopped?: readonly (string)[] | null };
   type Ending = { turn: number; at: number; kind: string; abortedBy?: string | null; hook?: string | null; failure?: Given.Failure | null };
   type Failure = { code: string; message: string; at: number; status?: number | null; retryAfterS?: number | null; afterOutput?: boolean | null };
   type FinalReply = { session: Given.Session; text: string; tools?: readonly (string)[] | null; promptHasMarkup?: boolean | null; followsCut?: boolean | null; dropped?: number | null; takenForCut?: number | null };
@@ -88,7 +90,7 @@ declare namespace Given {
   type RequestError = { session: Given.Session; turn?: number | null; route: string; failure: Given.Failure; tally?: Given.StepTally | null; dshAlwaysRetries?: boolean | null; now?: number | null; jitter?: number | null; routeIsCrowded?: boolean | null };
   type Response = { status: number; headers?: Record<string, string> | null; body?: string | null };
   type Session = { id: string; mode?: "interactive" | "headless" | "sdk" | null; isSubagent?: boolean | null; isScripted?: boolean | null; isArchived?: boolean | null; prompt?: string | null; streak?: number | null; resumes?: number | null; trigger?: "piece" | "by-hand" | "failure" | "resume" | null; hasOutput?: boolean | null };
-  type ShortReply = { session: Given.Session; turn?: number | null; isCut: boolean; hasText?: boolean | null; toolCalls?: readonly (string)[] | null; tail?: string | null; followsPiece?: boolean | null; humanIsWaiting?: boolean | null; tally?: Given.TurnTally | null };
+  type ShortReply = { session: Given.Session; turn?: number | null; route?: string | null; isCut: boolean; text?: string | null; reasoning?: string | null; toolCalls?: readonly (string)[] | null; earlier?: Given.CutAnswer | null; wasPrefilled?: boolean | null; followsPiece?: boolean | null; humanIsWaiting?: boolean | null; tally?: Given.TurnTally | null; hasText?: boolean | null; fit?: "adds" | "blank" | "repeats" | "strays" | null; answer?: string | null; tail?: string | null; prefill?: "second" | "first" | "refused" | null };
   type Silence = { session: Given.Session; route?: string | null; silentS: number; isMidText?: boolean | null; hasTimedOut?: boolean | null; stalls?: number | null; stalledS?: number | null; longestPauseS?: number | null };
   type StepTally = { beganAt: number; retries?: number | null; glitches?: number | null; longWaits?: number | null; longWaitedS?: number | null };
   type Stopping = { session: Given.Session; text: string; calls?: readonly (Given.FinishedCall)[] | null; callsAtNudge?: number | null; nudges?: number | null; completedTodos?: number | null; isInPlanMode?: boolean | null; isGoalDriven?: boolean | null; hasBackgroundWork?: boolean | null };
@@ -96,5 +98,5 @@ declare namespace Given {
   type Ticket = { sessionId: string; mode: "interactive" | "headless" | "sdk"; route?: string | null; since: number; pause: Given.Pause; reason: Given.Text; advice?: Given.Text | null; failureClass?: "outage" | "glitch" | "limit" | "permanent" | "dsh" | null };
   type ToolCall = { name: string; id: string };
   type ToolStep = { calls: readonly (Given.FinishedCall)[]; followsReminder?: boolean | null };
-  type TurnTally = { continues?: number | null; silences?: number | null };
+  type TurnTally = { continues?: number | null; silences?: number | null; claimedEnd?: boolean | null };
 }

@@ -1,90 +1,194 @@
 // One streamed reply, with the chunks held back that its ending may still change.
 //
-// Deltas always pass live. DSH takes a block's content from its `block-end`, so only those are held: of tool
-// calls, and of text while earlier pieces wait to be joined to it.
+// Deltas always pass live. DSH takes a block's type and content from its `block-end`, so only those are held: of
+// tool calls, and of everything in a reply that continues earlier pieces. A block that has begun cannot be taken
+// back, only closed empty.
+import { isOutput, textOf } from './messages.js';
+
+/** @typedef {{block: Block, entry?: object}} Part a block, and the adapter's signature or id for it */
 
 export class Reply {
-  #holdsText;
+  /** The request ended with the answer so far, and not with the instruction that the log has. */
+  wasPrefilled = false;
+  #holdsAll;
   /** In stream order, which is also the order of the adapter's replay entries. @type {Map<number, Block>} */
   #blocks = new Map();
+  /** @type {Map<number, Chunk>} */
+  #held = new Map();
   /** @type {Set<number>} */
-  #held = new Set();
+  #closed = new Set();
+  /** @type {Finish | undefined} */
+  #finish;
 
-  /** @param {boolean} holdsText */
-  constructor(holdsText) {
-    this.#holdsText = holdsText;
+  /** @param {boolean} isPiece whether it continues earlier pieces */
+  constructor(isPiece) {
+    this.#holdsAll = isPiece;
   }
 
-  /** Takes note of a chunk. @param {Chunk} chunk @returns {boolean} whether to pass it on now */
-  passes(chunk) {
-    if (chunk.type === 'block-start') this.#blocks.set(chunk.index, { type: chunk.blockType });
-    if (chunk.type !== 'block-end') return true;
-    this.#blocks.set(chunk.index, chunk.block);
-    const isHeld = chunk.block.type === 'tool-call' || (chunk.block.type === 'text' && this.#holdsText);
-    if (isHeld) this.#held.add(chunk.index);
-    return !isHeld;
+  /** Passes on all that can go at once. @param {AsyncIterable<Chunk>} chunks */
+  async *read(chunks) {
+    for await (const chunk of chunks) if (this.#passes(chunk)) yield chunk;
   }
 
-  blocks() {
-    return [...this.#blocks.values()];
+  get isCut() {
+    return this.#finish?.reason.kind === 'max-tokens';
   }
 
-  toolNames() {
-    return this.blocks().flatMap((block) => (block.type === 'tool-call' ? [block.name ?? ''] : []));
+  /** Adapters report a reply without content as a failure. After a piece, it says that nothing is left. */
+  get isBroken() {
+    if (this.#holdsAll && this.failure?.code === 'EMPTY_RESPONSE') return false;
+    return ['error', 'aborted', undefined].includes(this.#finish?.reason.kind);
   }
 
-  /** @returns {Chunk[]} what has been held back */
-  release() {
-    const ends = [...this.#held].map((index) => ({ type: 'block-end', index, block: this.#blocks.get(index) }));
-    this.#held.clear();
-    return /** @type {Chunk[]} */ (ends);
+  get failure() {
+    return this.#finish?.reason.kind === 'error' ? this.#finish.reason.failure : undefined;
+  }
+
+  get hasBegun() {
+    return this.#blocks.size > 0;
+  }
+
+  get hasOutput() {
+    return this.#blocks.values().some(isOutput);
+  }
+
+  get text() {
+    return textOf([...this.#blocks.values()]);
+  }
+
+  get reasoning() {
+    return this.#ofType('reasoning').reduce((all, block) => all + block.text, '');
+  }
+
+  get toolNames() {
+    return this.#ofType('tool-call').map((block) => block.name ?? '');
+  }
+
+  /** The rest of the stream, unchanged. @returns {Chunk[]} */
+  asItCame() {
+    return [...this.#held.values(), ...(this.#finish ? [this.#finish] : [])];
+  }
+
+  /** The rest of the stream, as a failed request. @param {DshFailure} failure @returns {Chunk[]} */
+  asFailure(failure) {
+    return [...this.#held.values(), { type: 'finish', reason: { kind: 'error', failure } }];
   }
 
   /**
-   * The rest of the stream, with every tool call closed as empty text so that none runs.
-   * @param {Finish} finish
-   */
-  withoutToolCalls(finish) {
-    const wasCall = this.blocks().map((block) => block.type === 'tool-call');
-    for (const [index, block] of this.#blocks) if (block.type === 'tool-call') this.#rewrite(index, '');
-    return this.#endWith(finish, (entries) => entries.map((entry, at) => (wasCall[at] ? { type: 'text' } : entry)));
-  }
-
-  /**
-   * The rest of the stream, with the earlier pieces ahead of this reply's own text.
-   * @param {string} earlier
-   * @param {Finish} finish
-   */
-  joined(earlier, finish) {
-    if (earlier === '') return [...this.release(), finish];
-    const [index, block] = this.#blocks.entries().find(([, { type }]) => type === 'text') ?? [];
-    if (index !== undefined) {
-      this.#rewrite(index, earlier + (block?.text ?? ''));
-      return [...this.release(), finish];
-    }
-    const added = Math.max(-1, ...this.#blocks.keys()) + 1;
-    this.#rewrite(added, earlier);
-    const start = /** @type {Chunk} */ ({ type: 'block-start', index: added, blockType: 'text' });
-    return [start, ...this.#endWith(finish, (entries) => [...entries, { type: 'text' }])];
-  }
-
-  /**
-   * @param {number} index
+   * The rest of the stream, with this text in place of the reply's own. Tool calls run only if the reply is whole.
    * @param {string} text
+   * @param {Outcome} outcome
    */
-  #rewrite(index, text) {
-    this.#blocks.set(index, { type: 'text', text });
-    this.#held.add(index);
+  withText(text, outcome) {
+    const replay = this.#finish?.replayState;
+    const keepsText = text === this.text;
+    const firstText = [...this.#blocks.values()].findIndex(({ type }) => type === 'text');
+    const parts = [...this.#blocks.values()].map((block, at) => {
+      const entry = replay?.blocks?.[at];
+      if (block.type === 'tool-call') return outcome === 'whole' ? { block, entry } : this.#nothing();
+      if (block.type !== 'text' || keepsText) return { block, entry };
+      return at === firstText && text ? { block: { type: 'text', text }, entry } : this.#nothing();
+    });
+    if (firstText < 0 && text) parts.push({ block: { type: 'text', text }, entry: undefined });
+    // A signature covers the request that it was made for, and the log does not have a prefilled one.
+    return this.#endAs(parts, this.wasPrefilled ? undefined : replay, outcome);
   }
 
   /**
-   * An adapter drops its replay state unless that has one matching entry for each block.
-   * @param {Finish} finish
-   * @param {(entries: object[]) => object[]} mend
+   * The rest of the stream, as the first piece would have been had it not been cut.
+   * @param {string} text
+   * @param {Message | undefined} first nothing for the text alone
+   * @param {Outcome} outcome
    */
-  #endWith(finish, mend) {
-    const { replayState } = finish;
-    const mended = replayState?.blocks && { replayState: { ...replayState, blocks: mend(replayState.blocks) } };
-    return [...this.release(), { ...finish, ...mended }];
+  inPlaceOf(text, first, outcome) {
+    const replay = /** @type {Finish['replayState']} */ (first?.source.replayState);
+    const earlier = (first?.content ?? []).map((block, at) => ({ block, entry: replay?.blocks?.[at] }));
+    const textAt = earlier.findIndex(({ block }) => block.type === 'text');
+    /** @type {Part[]} */
+    const parts = earlier.flatMap((part, at) => (at < textAt && part.block.type === 'reasoning' ? [part] : []));
+    parts.push({ block: { type: 'text', text }, entry: earlier[textAt]?.entry });
+    while (parts.length < this.#blocks.size) parts.push(this.#nothing(replay));
+    return this.#endAs(parts, replay, outcome);
   }
+
+  /** @param {Chunk} chunk */
+  #passes(chunk) {
+    if (chunk.type === 'finish') {
+      this.#finish = chunk;
+      return false;
+    }
+    if (chunk.type === 'block-end') {
+      const isHeld = this.#holdsAll || chunk.block.type === 'tool-call';
+      this.#blocks.set(chunk.index, chunk.block);
+      if (isHeld) this.#held.set(chunk.index, chunk);
+      else this.#closed.add(chunk.index);
+      return !isHeld;
+    }
+    if (chunk.type === 'block-start') this.#blocks.set(chunk.index, { type: chunk.blockType, text: '' });
+    else if (chunk.type !== 'usage') this.#addDelta(/** @type {any} */ (chunk));
+    return true;
+  }
+
+  /**
+   * A lax gateway never closes the block that it cuts.
+   * @param {{type: string, index: number, text?: string, name?: string}} delta
+   */
+  #addDelta({ type, index, text = '', name }) {
+    if (!type.endsWith('-delta') || this.#held.has(index) || this.#closed.has(index)) return;
+    const block = this.#blocks.get(index) ?? { type: type.slice(0, -'-delta'.length), text: '' };
+    this.#blocks.set(index, Object.assign(block, { text: block.text + text }, name && { name }));
+  }
+
+  /** @param {string} type */
+  #ofType(type) {
+    return [...this.#blocks.values()].filter((block) => block.type === type);
+  }
+
+  /** A block that the adapter leaves out of its requests. For Responses, it makes a message even of empty text. */
+  #nothing(replay = this.#finish?.replayState) {
+    return { block: { type: isResponses(replay) ? 'reasoning' : 'text', text: '' }, entry: undefined };
+  }
+
+  /**
+   * @param {Part[]} parts one for each block that has begun, and maybe more
+   * @param {Finish['replayState']} replay
+   * @param {Outcome} outcome
+   * @returns {Chunk[]}
+   */
+  #endAs(parts, replay, outcome) {
+    const indexes = [...this.#blocks.keys()];
+    const firstNew = Math.max(-1, ...indexes) + 1;
+    const chunks = parts.flatMap(({ block }, at) => {
+      const index = indexes[at] ?? firstNew + at - indexes.length;
+      // DSH builds an unclosed call from deltas that are not kept here.
+      if (this.#closed.has(index) || (block.type === 'tool-call' && !this.#held.has(index))) return [];
+      const start = at < indexes.length ? [] : [{ type: 'block-start', index, blockType: block.type }];
+      return [...start, { type: 'block-end', index, block }];
+    });
+    const hasCalls = parts.some(({ block }) => block.type === 'tool-call');
+    const kind = outcome === 'cut' ? 'max-tokens' : hasCalls ? 'tool-calls' : 'stop';
+    const blocks = parts.map(({ block, entry }) => entry ?? { type: block.type });
+    const signed = replay && maySendBack(parts, replay) && { replayState: { ...replay, blocks } };
+    return /** @type {Chunk[]} */ ([...chunks, { type: 'finish', reason: { kind }, ...signed }]);
+  }
+}
+
+/** @typedef {'whole' | 'cut' | 'goes-on'} Outcome */
+
+/**
+ * Anthropic and OpenAI refuse reasoning without what followed it, and pi-ai sends none without its replay state.
+ * DeepSeek's own adapter sends it either way, as DeepSeek wants.
+ * @param {Part[]} parts
+ * @param {any} replay
+ */
+function maySendBack(parts, replay) {
+  if (replay.response?.kind !== 'pi-ai') return true;
+  const output = /** @type {any} */ (parts.find(({ block }) => isOutput(block)));
+  // Responses knows the following item by its id, which an unclosed block lacks.
+  return Boolean(output) && (!isResponses(replay) || output.block.type !== 'text' || output.entry?.textSignature);
+}
+
+/** @param {any} replay */
+function isResponses(replay) {
+  return Boolean(replay?.response?.api?.includes('responses'));
 }

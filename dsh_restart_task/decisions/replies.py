@@ -15,6 +15,8 @@ class GoOn:
     tally: TurnTally
     #: Whether the text so far is the start of the answer, rather than narration ahead of a tool call.
     carries_text: bool = True
+    #: Send this as a trailing assistant message, in place of the instruction, which serves if that is refused.
+    prefill: str | None = None
     action: str = field(default="go-on", init=False)
 
 

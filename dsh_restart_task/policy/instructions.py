@@ -1,4 +1,4 @@
-"""Everything that the plugin says to the model."""
+"""What the plugin says to the model after a cut or a break, and in which language."""
 
 import re
 from collections.abc import Iterable
@@ -6,6 +6,14 @@ from collections.abc import Iterable
 from dsh_restart_task.events import Session
 from dsh_restart_task.text import Text
 
+GO_ON_FROM_ANCHOR = Text(
+    "Your reply was cut off at the output limit. Begin by copying its last words, quoted below, exactly and "
+    "without the tags, and go straight on from there to the end. Do not start over, add no preamble, and do "
+    "not reopen a code fence.\n<tail>{tail}</tail>",
+    "你的回复在输出上限处被截断。请先一字不差地抄写下面引用的结尾（不含标签），然后紧接着写到结束。"
+    "不要从头开始，不要加开场白，也不要重新打开代码块。\n<tail>{tail}</tail>",
+)
+#: For an answer whose end repeats itself, so that a copy of it could not be told from new text.
 GO_ON = Text(
     "Your reply reached the output limit. Go on from the exact character at which it stopped, even in the "
     "middle of a word or a line: what you write is appended to it as it stands. Repeat nothing, add no "
@@ -27,6 +35,11 @@ AFTER_BREAK = Text(
     "without redoing finished steps. A reply that was in progress is lost, so write it again in full.",
     "上一轮没有完成。{reason}请从对话的当前状态继续任务，不要重做已完成的步骤。"
     "当时正在生成的回复已经丢失，请完整地重新写出。",
+)
+AFTER_CUT = Text(
+    "A reply in the last turn was cut at the output limit. Carry on with whatever is still unfinished, without "
+    "redoing finished steps. If nothing is, say so briefly.",
+    "上一轮中有一条回复在输出上限处被截断。请继续尚未完成的部分，不要重做已完成的步骤。如果都已完成，请简短说明。",
 )
 AFTER_STOP = Text(
     "The user stopped the last turn and now asks you to go on. "

@@ -1,20 +1,66 @@
-"""Tier 2: whether to keep a turn going after a reply that was cut, or that is only reasoning."""
+"""Tier 2: whether an answer is whole, and if not, whether and how to keep its turn going."""
+
+import re
+from dataclasses import replace
 
 from dsh_restart_task.decisions import GoOn, LetEnd
-from dsh_restart_task.events import ShortReply, TurnTally
+from dsh_restart_task.events import CutAnswer, Fit, Prefill, ShortReply, TurnTally
 from dsh_restart_task.failures import NO_ANSWER, NO_ANSWER_CODE
 from dsh_restart_task.policy import instructions
+from dsh_restart_task.policy.anchor import anchor_of, tail_of, without_half_character
 from dsh_restart_task.policy.breaks import Break
+from dsh_restart_task.policy.markdown import open_fence
+from dsh_restart_task.policy.repetition import ends_in_loop
+from dsh_restart_task.policy.seam import mend, sound_text
 from dsh_restart_task.settings import Settings
 from dsh_restart_task.text import Text
 
 MAX_SILENCES = 3
 
+#: How the last line of a finished answer can end, and how it cannot.
+CLOSED_END = re.compile(r"(?:(?<!\d)\.|[^\n]{4}\d\.|[!?。！？…|}\]]|```|~~~|</\w+>)[\"'”’)）」*_]*\Z")
+OPEN_END = re.compile(r"[,:，：、(\[{（]\Z")
+
+WHOLE = Text("The answer is whole.", "回答已完整。")
 OFF = Text("Finishing cut replies is turned off.", "续写功能已关闭。")
 HUMAN_FIRST = Text("A message from you is waiting.", "你有一条消息等待处理。")
-SPENT = Text("The continuations for this turn are used up.", "本轮的续写次数已用完。")
+SPENT = Text("Too many replies in a row were cut.", "连续被截断的回复过多。")
+LOOPS = Text("The reply keeps repeating itself.", "回复在不断重复。")
+NO_ADVANCE = Text("The model did not go on from where it was cut.", "模型没有从截断处接着写。")
 CUT = Break.OUTPUT_LIMIT.value
 CUT_CALL = Text("A tool call was cut at the output limit.", "工具调用在输出上限处被截断。")
+
+
+def spliced(reply: ShortReply) -> ShortReply:
+    """The reply, with what it makes of the answer."""
+    seam = mend(sound_text(reply.earlier), reply.text, is_cut=reply.is_cut)
+    answer = seam.answer
+    if reply.tool_calls and seam.fit is Fit.STRAYS:
+        # Ahead of a call, the model may well leave its sentence and say what it is about to do.
+        answer += f"\n\n{reply.text}"
+    return replace(reply, fit=seam.fit, has_text=seam.fit is Fit.ADDS, answer=answer, tail=tail_of(answer))
+
+
+def is_whole(reply: ShortReply) -> bool:
+    """Whether a spliced reply needs nothing more."""
+    if reply.is_cut:
+        return False
+    if reply.has_text or reply.tool_calls:
+        return True
+    if not _claims_end(reply):
+        return False
+    # An empty reply is also how a gateway fails, so one that follows half a sentence is asked for twice.
+    is_plain = reply.fit is Fit.BLANK or reply.was_prefilled
+    return reply.tally.claimed_end or (is_plain and _looks_finished(reply.answer))
+
+
+def learn(reply: ShortReply) -> Prefill:
+    """What is known of a route after this spliced reply."""
+    if not reply.was_prefilled or reply.prefill is Prefill.REFUSED:
+        return reply.prefill
+    if reply.has_text:
+        return Prefill.FIRST
+    return reply.prefill if is_whole(reply) else Prefill.SECOND
 
 
 def decide_short_reply(reply: ShortReply, settings: Settings) -> GoOn | LetEnd:
@@ -23,19 +69,63 @@ def decide_short_reply(reply: ShortReply, settings: Settings) -> GoOn | LetEnd:
     if reply.human_is_waiting:
         return LetEnd(reason=HUMAN_FIRST)
 
+    answer = reply.answer or reply.tail
+    has_answer = bool(answer.strip())
     is_silent = not reply.has_text and not reply.tool_calls
-    silences_before = reply.tally.silences if reply.follows_piece else 0
-    tally = TurnTally(continues=reply.tally.continues + 1, silences=silences_before + 1 if is_silent else 0)
-    if tally.silences >= MAX_SILENCES or 0 < settings.max_turn_continues < tally.continues:
-        # DSH marks a cut reply as unfinished by itself, but would call an empty one complete.
-        failure_code = None if reply.is_cut or reply.tail else NO_ANSWER_CODE
-        return LetEnd(reason=NO_ANSWER if is_silent else SPENT, failure_code=failure_code)
+    is_only_reasoning = is_silent and reply.fit is Fit.BLANK and (bool(reply.reasoning) or not has_answer)
+    silences = (reply.tally.silences if reply.follows_piece else 0) + 1 if is_silent else 0
+    tally = TurnTally(continues=reply.tally.continues + 1, silences=silences, claimed_end=_claims_end(reply))
+    trouble = NO_ANSWER if is_only_reasoning else NO_ADVANCE
+    # DSH marks a cut reply as unfinished by itself, but would call an empty one complete.
+    failure_code = None if reply.is_cut or has_answer else NO_ANSWER_CODE
+    if settings.stop_loops and ends_in_loop(reply.reasoning if is_only_reasoning else answer):
+        return LetEnd(reason=LOOPS, failure_code=failure_code)
+    if silences >= MAX_SILENCES or 0 < settings.max_turn_continues < tally.continues:
+        return LetEnd(reason=trouble if is_silent else SPENT, failure_code=failure_code)
 
     if reply.tool_calls:
-        reason, parts = CUT_CALL, [instructions.RESEND_CALL.format(tool=", ".join(reply.tool_calls))]
-    else:
-        reason, parts = (NO_ANSWER, [instructions.NUDGE]) if is_silent else (CUT, [])
-        if reply.tail:
-            parts.append(instructions.GO_ON.format(tail=reply.tail))
-    instruction = instructions.compose(reply.session, parts)
-    return GoOn(reason=reason, instruction=instruction, tally=tally, carries_text=not reply.tool_calls)
+        resend = instructions.RESEND_CALL.format(tool=", ".join(reply.tool_calls))
+        instruction = instructions.compose(reply.session, [resend])
+        return GoOn(reason=CUT_CALL, instruction=instruction, tally=tally, carries_text=False)
+    parts = [instructions.NUDGE] * is_only_reasoning + [_go_on_from(answer)] * has_answer
+    wants_prefill = has_answer and not is_only_reasoning and _wants_prefill(reply)
+    return GoOn(
+        reason=trouble if is_silent else CUT,
+        instruction=instructions.compose(reply.session, parts),
+        tally=tally,
+        carries_text=has_answer,
+        # Anthropic refuses a prefill that ends in whitespace.
+        prefill=without_half_character(answer).rstrip() if wants_prefill else None,
+    )
+
+
+def instruction_after_break(cut_answer: CutAnswer, broken: Break) -> Text | None:
+    """What a new turn is to begin with, where a cut has a bearing on that. Its reply is then spliced on."""
+    if cut_answer.text.strip():
+        return _go_on_from(sound_text(cut_answer))
+    return instructions.AFTER_CUT if broken is Break.OUTPUT_LIMIT else None
+
+
+def _go_on_from(answer: str) -> Text:
+    return (instructions.GO_ON_FROM_ANCHOR if anchor_of(answer) else instructions.GO_ON).format(tail=tail_of(answer))
+
+
+def _wants_prefill(reply: ShortReply) -> bool:
+    if reply.has_text:
+        return reply.prefill is Prefill.FIRST
+    # The two ways take turns.
+    return reply.prefill is not Prefill.REFUSED and not reply.was_prefilled
+
+
+def _claims_end(reply: ShortReply) -> bool:
+    """The model stopped by itself with nothing to add, at a point where the answer could end."""
+    answer = reply.answer.rstrip()
+    if reply.is_cut or not answer or OPEN_END.search(answer[-1]) or open_fence(answer):
+        return False
+    if reply.fit is Fit.BLANK and not reply.reasoning:
+        return True
+    return reply.fit in (Fit.BLANK, Fit.REPEATS) and _looks_finished(answer)
+
+
+def _looks_finished(answer: str) -> bool:
+    return bool(CLOSED_END.search(answer.rstrip()[-40:]))

@@ -1,0 +1,101 @@
+// The request of one step, which may continue a cut answer.
+import * as llm from '@deepseek-ai/dsh-llm';
+import { sessionOfRequest } from './agents.js';
+import { newId } from './messages.js';
+import { piecesAskedFor } from './pieces.js';
+import { Reply } from './reply.js';
+import { hide } from './steer.js';
+
+/** @type {WeakSet<object>} */
+const prefilled = new WeakSet();
+
+/**
+ * @param {Door} door
+ * @param {(request: StepRequest) => AsyncIterable<Chunk>} relay makes the stream that DSH gets
+ */
+export function aroundStepRequests(door, relay) {
+  door.aroundStream((request, open) => {
+    const session = prefilled.has(request) ? undefined : sessionOfRequest(door, request);
+    return session && relay(new StepRequest(door, session, /** @type {any} */ (request), open));
+  });
+}
+
+export class StepRequest {
+  #door;
+  #request;
+  #open;
+  #pieceIds;
+
+  /**
+   * @param {Door} door
+   * @param {Session} session
+   * @param {LlmRequest & ModelSelection & {messages: Message[]}} request
+   * @param {() => AsyncIterable<Chunk>} open
+   */
+  constructor(door, session, request, open) {
+    this.#door = door;
+    this.#request = request;
+    this.#open = open;
+    this.session = session;
+    this.signal = request.signal;
+    this.route = `${request.provider}/${request.model}`;
+    this.pieces = piecesAskedFor(session);
+    this.#pieceIds = new Set(this.pieces.messages.map(({ id }) => id));
+    this.isPiece = this.pieces.text !== '';
+  }
+
+  /** Streams the reply, all but its ending. */
+  async *send() {
+    const reply = new Reply(this.isPiece);
+    yield* reply.read(this.#open());
+    return reply;
+  }
+
+  /**
+   * Like `send`, with one assistant message at the end in place of the pieces and our instructions. The log keeps
+   * those, so a retry, another model or DSH alone can go on from it.
+   * @param {string} text
+   */
+  async *sendPrefilled(text) {
+    const { provider, model, messages } = this.#request;
+    const answer = { id: newId(), role: 'assistant', content: [{ type: 'text', text }] };
+    const others = messages.filter(({ id }) => !this.#pieceIds.has(id));
+    const request = {
+      ...this.#request,
+      messages: [...others, { ...answer, source: { kind: 'model', provider, model } }],
+    };
+    prefilled.add(request);
+    // So that the listeners which watch a step's stream watch this one.
+    /** @type {any} */ (llm).markAgentLoopRequest?.(request);
+    const reply = Object.assign(new Reply(true), { wasPrefilled: true });
+    yield* reply.read(/** @type {any} */ (this.#door.ctx).get('llm').stream(request));
+    return reply;
+  }
+
+  /**
+   * Ends the step with the whole answer, and hides its pieces.
+   *
+   * Reasoning is signed together with all that came before it, and only the first piece's still has that once the
+   * pieces are gone. Where it cannot be used, the pieces stay in the model's context and only leave the page.
+   * @param {Reply} reply
+   * @param {string} text
+   * @param {import('./reply.js').Outcome} outcome
+   */
+  join(reply, text, outcome) {
+    const { provider, model, messages } = this.#request;
+    const start = messages.findIndex(({ id }) => id === this.pieces.messages[0].id);
+    const first = messages[start];
+    const isUndisturbed =
+      first?.source.provider === provider &&
+      first.source.model === model &&
+      messages.slice(start).every(({ id }) => this.#pieceIds.has(id));
+    const hasReasoned = (/** @type {Message} */ { content }) => content.some(({ type }) => type === 'reasoning');
+    const mayRemove =
+      isUndisturbed || !(reply.reasoning || messages.some((one) => this.#pieceIds.has(one.id) && hasReasoned(one)));
+
+    for (const { seq, row } of this.pieces.messages) hide(this.session, { seq: mayRemove ? seq : undefined, row });
+    return mayRemove
+      ? reply.inPlaceOf(text, isUndisturbed ? first : undefined, outcome)
+      : reply.withText(text, outcome);
+  }
+}

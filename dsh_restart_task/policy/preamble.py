@@ -1,0 +1,66 @@
+"""What a model puts ahead of the next piece, or in place of it: a remark, a fence, our own words."""
+
+import re
+from collections.abc import Iterator
+
+from dsh_restart_task.policy import instructions
+from dsh_restart_task.policy.anchor import squeeze
+from dsh_restart_task.policy.markdown import FENCE_LINE
+
+MAX_REMARKS = 3
+#: A line of prose that stands alone. What a script with capitals begins in lower case is no such line.
+REMARK = re.compile(
+    r"\s*(?P<words>[(（*_\[¡¿.…]{0,3}[^\W\d_][^\n=;{}<>|\\]{0,240}?"
+    r"(?:[:：.。!！…।)）*_\]][ \t]*\n|[ \t]*\n(?=\n)|[:：] ?(?=\S)(?![^\n]*[:：][ \t]*\n)))(?:\n*---+\n)?\n*"
+)
+#: How a remark says that it is one, in the languages that models most often answer in.
+ABOUT_GOING_ON = re.compile(
+    r"\b(?:continuing|continuation|continued\W*$|(?:i'll|i will|let me|let's) (?:continue|resume)|resuming|left off"
+    r"|picking up|rest of (?:the|my) (?:answer|reply|response|code)|cut off|continúo|continuando|continuación"
+    r"|je (?:continue|reprends)|la suite|fortsetzung|продолж|devam|tiếp tục|melanjutkan)"
+    r"|^[(（]?(?:好的?|抱歉|以下是|下面是?|我来?)[^\n]{0,12}(?:继续|接着|剩余|后续)|接上文|^继续[：:]|続きです|続けます|이어서|계속하겠",
+    re.IGNORECASE,
+)
+CLAUSE_BREAK = re.compile(r"[.,:\n。，：（）]|\{\w+\}|</?tail>")
+OURS = (
+    instructions.GO_ON_FROM_ANCHOR,
+    instructions.GO_ON,
+    instructions.NUDGE,
+    instructions.KEEP_LANGUAGE,
+)
+#: In bytes, so that a Chinese clause need not be as long as an English one.
+MIN_ECHO = 30
+ECHOES = tuple(
+    clause.strip().lower()
+    for text in OURS
+    for clause in CLAUSE_BREAK.split(f"{text.en}\n{text.zh}")
+    if len(clause.strip().encode()) >= MIN_ECHO
+)
+
+
+def echoes_instruction(answer: str, piece: str) -> bool:
+    piece = piece.lower()
+    return any(clause in piece and clause not in answer.lower() for clause in ECHOES)
+
+
+def without_tags(piece: str, tail: str) -> str:
+    """Without the tags in which the instruction quoted `tail`."""
+    before, opening, after = piece.partition("<tail>")
+    is_ours = (opening and not before.strip()) or f"{squeeze(tail)}</tail>" in squeeze(piece)
+    return (before + after).replace("</tail>", "", 1) if is_ours and "tail>" not in tail else piece
+
+
+def after_remarks(piece: str) -> Iterator[int]:
+    """Where the piece would begin if its first line, or its first few, were a preamble."""
+    position = 0
+    for _ in range(MAX_REMARKS):
+        remark = REMARK.match(piece, position)
+        if not remark or next(filter(str.isalpha, remark["words"])).islower():
+            return
+        yield (position := remark.end())
+
+
+def after_fence(piece: str, position: int) -> int | None:
+    """Where the code begins, if a fence comes next."""
+    line = FENCE_LINE.search(piece, position)
+    return min(line.end() + 1, len(piece)) if line and not piece[position : line.start()].strip() else None

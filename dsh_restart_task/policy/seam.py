@@ -1,0 +1,244 @@
+"""Splices the next piece onto a cut answer, so that the reader gets the text once. Time is linear in their length."""
+
+import re
+from bisect import bisect_left
+from dataclasses import dataclass
+
+from dsh_restart_task.events import CutAnswer, Fit
+from dsh_restart_task.policy import preamble
+from dsh_restart_task.policy.anchor import (
+    MAX_ANCHOR,
+    MIN_ANCHOR,
+    is_repetition,
+    position_after,
+    squeeze,
+    tail_of,
+    unique_end,
+    without_half_character,
+)
+from dsh_restart_task.policy.markdown import FENCE_LINE, open_fence
+
+#: In bytes, which makes four letters or two Chinese characters.
+MIN_REPEATED_WORDS = 4
+#: So much of the answer is not written twice by chance.
+MIN_RESTART = 12
+MIN_COPY = 80
+
+LOW_SURROGATE = re.compile(r"[\udc00-\udfff]")
+LOWER_CASE_END = re.compile(r"\s[a-z]+,?\Z")
+SENTENCE_START = re.compile(r"(?:[A-Z][a-z]*[ ,'’:!]|(?:\d+\.|[-*#]+) [A-Z*]|\*\*[A-Z])(?:\S*\s+){3}")
+SENTENCE = re.compile(r"[^\n.!?。！？]{40,}")
+WORD_CHARACTER = re.compile(r"[0-9A-Za-z_\u00c0-\u052f]")
+
+
+@dataclass(frozen=True)
+class Seam:
+    fit: Fit
+    #: With the piece, if it adds anything.
+    answer: str
+
+
+def sound_text(earlier: CutAnswer) -> str:
+    """All that can be trusted of a cut answer, which includes what pieces had added when they were stopped."""
+    answer = earlier.text
+    for piece in earlier.stopped:
+        answer = mend(answer, piece, is_cut=True).answer
+    return answer
+
+
+def common_length(one: str, other: str) -> int:
+    """Of their common beginning."""
+    shorter = min(len(one), len(other))
+    return bisect_left(range(shorter), True, key=lambda length: one[: length + 1] != other[: length + 1])
+
+
+def mend(answer: str, piece: str, *, is_cut: bool) -> Seam:
+    """`is_cut` is about the piece."""
+    if not piece.strip():
+        return Seam(Fit.BLANK, answer + piece if is_cut else answer)
+    if not answer.strip() or LOW_SURROGATE.match(piece):
+        return Seam(Fit.ADDS, answer + piece)
+    if preamble.echoes_instruction(answer, piece):
+        return Seam(Fit.STRAYS, answer)
+    ours = without_half_character(answer)
+    joined = _Splice(ours, preamble.without_tags(piece, tail_of(ours)), is_cut).joined()
+    if joined is None:
+        return Seam(Fit.STRAYS, answer)
+    return Seam(Fit.REPEATS, answer) if joined.rstrip() == ours.rstrip() else Seam(Fit.ADDS, joined)
+
+
+class _Splice:
+    """The ways in which a piece can meet the answer, from the surest to the least sure."""
+
+    def __init__(self, answer: str, piece: str, is_cut: bool) -> None:
+        self.answer, self.piece, self.is_cut = answer, piece, is_cut
+        self.ours = squeeze(answer)
+        self.anchor = unique_end(answer)
+        self.cut_line = answer[answer.rfind("\n") + 1 :]
+        self.fence = open_fence(answer)
+        self.after_remarks = [0, *preamble.after_remarks(piece)]
+        #: Where the piece proper may begin, and whether a fence was passed on the way.
+        self.starts = [(start, False) for start in self.after_remarks]
+        self.starts += [(code, True) for start in self.after_remarks if (code := preamble.after_fence(piece, start))]
+
+    def joined(self) -> str | None:
+        """Nothing for a piece that cannot be placed."""
+        for start, is_fenced in self.starts:
+            text = self._text_from(start, is_fenced)
+            if overlap := self._anchored_overlap(text):
+                return self._splice(text, overlap)
+        for start, is_fenced in self.starts:
+            text = self.piece[start:]
+            if is_fenced and not self._reopens_fence(start):
+                continue
+            # After a preamble, a few characters in common prove too little.
+            if (overlap := self._short_overlap(text)) and (start == 0 or self._is_preamble(start, overlap)):
+                return self._splice(text, overlap)
+        for start, is_fenced in self.starts:
+            text = self._text_from(start, is_fenced)
+            if (restart := self._restart_point(text, is_first=start == 0)) is not None:
+                return self._after_restart(text, restart)
+        return self._appended()
+
+    def _text_from(self, start: int, is_fenced: bool) -> str:
+        text = self.piece[start:]
+        if is_fenced and not self.fence and (closing := FENCE_LINE.search(text)) and not closing["info"].strip():
+            # The model has put a fence round text that had none.
+            return text[: closing.start()].removesuffix("\n") + text[closing.end() :]
+        return text
+
+    def _anchored_overlap(self, text: str) -> int:
+        """How much `text` repeats, if that is the anchor or more."""
+        theirs, key = squeeze(text), squeeze(self.anchor)
+        found = theirs.find(key) if key else -1
+        return found + len(key) if found >= 0 and self.ours.endswith(theirs[:found] + key) else 0
+
+    def _short_overlap(self, text: str) -> int:
+        """How much `text` repeats, if that is less than the anchor and yet no coincidence."""
+        end = self.answer[-MAX_ANCHOR:]
+        theirs = squeeze(text[: 2 * MAX_ANCHOR])
+        for start in range(len(end)):
+            repeated = squeeze(end[start:]) if end[start] == theirs[:1] else ""
+            if repeated and theirs.startswith(repeated) and self._is_deliberate(end[:start], end[start:], text):
+                return len(repeated)
+        return 0
+
+    def _is_deliberate(self, before: str, end: str, text: str) -> bool:
+        repeated = squeeze(end)
+        indent = before[before.rfind("\n") + 1 :]
+        if end == self.cut_line.lstrip() and indent.isspace() and text.startswith(self.cut_line):
+            return True
+        if is_repetition(repeated) or repeated.isdigit():
+            return False
+        if end == self.cut_line:
+            return len(end) > 1 and text.startswith(end)
+        if self.ours.endswith(repeated * 2) or squeeze(text).startswith(repeated * 2) or self._is_mid_row(end, indent):
+            return False
+        if not indent.strip():
+            return len(repeated.encode()) >= MIN_REPEATED_WORDS and any(map(str.isalnum, repeated))
+        is_inside_word = WORD_CHARACTER.match(before[-1]) and WORD_CHARACTER.match(end)
+        if len(repeated) >= MIN_RESTART:
+            return True
+        letters = "".join(filter(str.isalpha, repeated))
+        return not is_inside_word and text.startswith(end.rstrip()) and len(letters.encode()) >= MIN_REPEATED_WORDS
+
+    def _is_mid_row(self, end: str, indent: str) -> bool:
+        """Cut in the second of two like rows, the answer ends just as the rest of it begins."""
+        if "\n" in end.rstrip() and not indent.strip():
+            return bool(self.cut_line.strip()) and squeeze(end).startswith(squeeze(self.cut_line))
+        shared = squeeze(self.cut_line)[-MIN_REPEATED_WORDS:]
+        return bool(indent.strip() and shared) and self.ours.endswith(shared + squeeze(end))
+
+    def _splice(self, text: str, overlap: int) -> str | None:
+        rest = text[position_after(text, overlap) :]
+        if self._starts_over(rest):
+            return None
+        return (self.answer.rstrip() if rest[:1].isspace() else self.answer) + rest
+
+    def _starts_over(self, text: str) -> bool:
+        opening = self.ours[:MIN_COPY]
+        return len(opening) == MIN_COPY and squeeze(text).startswith(opening) and self.ours.find(opening, 1) < 0
+
+    def _restart_point(self, text: str, *, is_first: bool) -> int | None:
+        """Where in the answer `text` begins again: at the top, the open code block, the anchor or the cut line."""
+        theirs = squeeze(text)
+        is_mid_line = bool(self.cut_line.strip()) and not text.startswith("\n")
+        points = [0, self.fence.body + 1] if self.fence else [0]
+        if is_mid_line:
+            points += [len(self.answer) - len(self.anchor), len(self.answer) - len(self.cut_line)]
+        for point in points:
+            rest = squeeze(self.answer[point:])
+            shared = rest[: common_length(rest, theirs)]
+            is_only_there = self.ours.find(shared) == self.ours.rfind(shared) and not self.ours.endswith(shared)
+            # The next of several like lines also begins as the first did.
+            needed = MIN_RESTART if is_first and is_mid_line else MIN_ANCHOR
+            if len(shared) >= needed and is_only_there and (is_mid_line or len(shared) >= MIN_COPY or point == 0):
+                return point
+        return None
+
+    def _after_restart(self, text: str, point: int) -> str | None:
+        theirs, replaced = squeeze(text), squeeze(self.answer[point:])
+        key = squeeze(self.anchor) or self.ours
+        if (found := theirs.find(key)) >= 0:
+            return self._splice(text, found + len(key))
+        # It is worded anew. It may take the place of ours if it gets further, and loses little if it is cut too.
+        if len(theirs) > len(replaced) and (not self.is_cut or len(replaced) <= len(key)):
+            return self.answer[:point] + text.lstrip("\n")
+        return None
+
+    def _appended(self) -> str | None:
+        start = max(start for start in self.after_remarks if start == 0 or self._is_preamble(start))
+        code = preamble.after_fence(self.piece, start)
+        text = self.piece[code if code and self._reopens_fence(code) else start :]
+        if not text.strip() or self._is_glued(text) or self._says_it_again(text):
+            return None
+        # Whitespace that a prefill had to leave out is written again.
+        trailing = self.answer[len(self.answer.rstrip()) :]
+        is_doubled = trailing == " " and self.cut_line.strip() and not self.fence and re.match(r" \S", text)
+        return self.answer + (text[1:] if is_doubled else text)
+
+    def _is_preamble(self, start: int, overlap: int = 0) -> bool:
+        remarks = self.piece[:start]
+        code = preamble.after_fence(self.piece, start)
+        if not remarks.strip() or FENCE_LINE.search(remarks) or (code and self._reopens_fence(code)):
+            return True
+        last = max(before for before in self.after_remarks if before < start)
+        if overlap >= MIN_RESTART or preamble.ABOUT_GOING_ON.search(self.piece[last:start].strip()):
+            return True
+        # In any language: a sentence cannot begin in the middle of a word, nor a paragraph in lower case.
+        is_glued = LOWER_CASE_END.search(self.answer[-MIN_COPY:]) and not self.fence and remarks[0].isalpha()
+        return bool(is_glued and remarks.endswith("\n") and (overlap or self._goes_on_mid_sentence(start)))
+
+    def _goes_on_mid_sentence(self, start: int) -> bool:
+        first = self.piece[start : start + 1]
+        return first.islower() or first in (" ", ",", ".")
+
+    def _reopens_fence(self, code: int) -> bool:
+        """Whether the fence line ahead of `code` opens again the block that the answer is in, or closes it."""
+        if not self.fence:
+            return False
+        opening, *later = FENCE_LINE.finditer(self.piece)
+        ours = FENCE_LINE.match(self.answer, self.fence.start)
+        assert ours
+        if opening.end() >= code + 1 or opening["marks"] != ours["marks"] or self.fence.body == len(self.answer):
+            return False
+        if opening["info"].strip():
+            return True
+        if later and later[0]["info"].strip():
+            return False
+        is_mid_line = bool(self.cut_line.strip()) and not self.piece.startswith("\n")
+        return is_mid_line or (not self.is_cut and len(later) % 2 == 1)
+
+    def _is_glued(self, text: str) -> bool:
+        """A new sentence in the middle of ours."""
+        return not self.fence and bool(LOWER_CASE_END.search(self.answer[-MIN_COPY:]) and SENTENCE_START.match(text))
+
+    def _says_it_again(self, text: str) -> bool:
+        """It is all, or nearly all, to be found earlier in an answer that does not repeat itself."""
+        theirs = squeeze(text)
+        if len(theirs) >= MIN_COPY and self.ours.find(theirs) == self.ours.rfind(theirs) >= 0:
+            return len(self.anchor) <= MAX_ANCHOR and not is_repetition(self.ours[-2 * len(theirs) :])
+        said = [sentence.strip() for sentence in SENTENCE.findall(self.answer)]
+        known = set(said)
+        repeated = sum(len(sentence) for sentence in SENTENCE.findall(text) if sentence.strip() in known)
+        return not self.fence and len(known) == len(said) and repeated > max(MIN_COPY, len(text) / 2)
