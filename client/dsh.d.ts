@@ -25,16 +25,30 @@ interface SessionList {
   byId: Record<string, SessionSummary | undefined>;
 }
 
-interface SeatProps {
+interface SlotProps {
   useSessions: Selector<SessionList>;
 }
 
-/** There is also `useSession`, whose selectors run at every streamed token. The list changes far less often. */
-interface SessionSeatProps extends SeatProps {
+interface SessionRowProps extends SlotProps {
   sessionId: string;
+}
+
+interface SessionSnapshot {
+  /** The prompts that are on their way from this page. One that will open a turn is placed in the transcript. */
+  pendingSubmissions?: { placement: 'transcript' | 'queued' | 'steering' }[];
+}
+
+interface SessionSlotProps extends SessionRowProps {
+  /** Its selectors run at every streamed token. The list changes far less often. */
+  useSession: Selector<SessionSnapshot>;
   useInput: Selector<{ draft: string; attachmentIds: string[] }>;
   useProjection<Value>(key: string): Value | undefined;
 }
+
+/** The projection `turnOutline`. A response is the start of the turn's last answer. */
+type TurnOutline = { turn: number; response: string }[];
+
+type SeatProps = SlotProps;
 
 interface CommandNode {
   outcome: { kind: 'success' | 'error'; text?: string } | null;
@@ -68,8 +82,8 @@ interface SessionRemote {
   modelCatalog(): Promise<{ value?: { groups: ModelGroup[] } }>;
 }
 
-/** A list seat takes an `id` and an `order`, a keyed one a `key`. */
-interface Seat {
+/** A list slot takes an `id` and an `order`, a keyed one a `key`. */
+interface Slot {
   name: string;
   id?: string;
   order?: number;
@@ -83,7 +97,7 @@ interface PageContext {
   get(service: 'uiWorkspace'): { openSession(sessionId: string): void } | undefined;
   slots: {
     inject(name: string, register: () => unknown): void;
-    register(seat: Seat, component: import('react').FunctionComponent<any>): unknown;
+    register(slot: Slot, component: import('react').FunctionComponent<any>): unknown;
   };
   locale: Observable<unknown> & { resolveText(text: Wire.Text): string };
   sessions: { list: Observable<SessionList> };

@@ -11,6 +11,8 @@ const PATHS = {
   notice: `${RING}M8 4.75v4M8 11v.25`,
   paused: `${RING}M6.5 5.75v4.5M9.5 5.75v4.5`,
   chevron: 'M4 6l4 4 4-4',
+  swap: 'M2.5 5.5h11l-3-3M13.5 10.5h-11l3 3',
+  again: 'M13.5 8a5.5 5.5 0 1 1-1.9-4.15L13.5 5.5m0-3v3h-3',
   up: 'M8 13V3M4 7l4-4 4 4',
   close: 'M4 4l8 8M12 4l-8 8',
   prompt: 'M2.5 4l4 4-4 4M9 12.5h4.5',

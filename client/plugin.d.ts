@@ -17,56 +17,48 @@ interface Field {
   expected: Wire.Text;
   common: boolean;
   needs: string | null;
+  check: { name: string; expected: Wire.Text; example: string } | null;
 }
 
-interface LiveWait {
-  sessionId: string;
-  kind: 'retry' | 'continuation';
-  reason: Wire.Text;
-  until: number;
-}
-
-interface Explanation {
-  reason: Wire.Text;
-  advice: Wire.Text | null;
-  resetAt: number | null;
-  leftBecause: Wire.Text | null;
-}
-
-type Outcome = keyof typeof import('../lib/page.js').OUTCOMES;
-
-interface JournalRecord {
-  at: number;
-  outcome: Outcome;
-  sessionId: string;
-  reason: Wire.Text;
-  resetAt: number | null;
-}
-
-/** The answer to each action of `bridge/page/route.js`. */
+/** The answer to each action of the plugin's route. */
 interface Answers {
-  state: {
+  state: Omit<Wire.State, 'revision'> & {
     /** Null while the worker is down. */
     revision: number | null;
-    waits: LiveWait[];
-    notices: JournalRecord[];
     /** A continuation of `brokenSessionId` is being decided or waited for. */
     isPending: boolean;
     now: number;
   };
-  broken: { sessionIds: string[]; now: number };
-  history: { recent: JournalRecord[]; totals: Partial<Record<Outcome, number>>; health: Health };
-  explain: Explanation | null;
+  /** There are no ids while the worker is down. */
+  broken: { sessionIds: string[] | null; now: number };
+  explain: Wire.Explanation | null;
   retry: { ok: boolean };
   cancel: { ok: boolean };
   continue: { ok: boolean; reason: Wire.Text };
+  uptime: { seconds: number };
+}
+
+/** What has been entered in a field and is not saved. */
+interface Draft {
+  value: unknown;
+  /** As it was typed. */
+  text?: string;
+  unit?: import('./time.js').Unit;
+  problem?: 'invalid' | 'refused' | 'unsent';
 }
 
 interface ControlProps {
   field: Field;
+  sessions: SessionList;
+  /** What DSH holds. */
   value: any;
-  /** Resolves once DSH has taken or refused the value. */
-  save(value: unknown): Promise<void>;
+  draft: Draft | undefined;
+  edit(draft: Draft): void;
+  /** Saves the draft, if there is one. */
+  commit(): void;
+  discard(): void;
+  /** Edits and commits. */
+  save(value: unknown): void;
   /** What ties the control to its row. */
-  attributes: { id: string; disabled: boolean; 'aria-describedby': string };
+  attributes: { id: string; disabled: boolean; 'aria-describedby': string; 'aria-invalid'?: boolean };
 }

@@ -2,8 +2,9 @@
 import { PACKAGE, ROUTE } from '../lib/page.js';
 import { createStore } from './store.js';
 
-/** How long to leave a host or worker alone that could not answer. */
+/** How long to leave DSH or the worker alone when it could not answer. */
 export const BREATHER_MS = 2000;
+const LONGEST_BACK_OFF_MS = 60_000;
 
 /** Counts the page's connections to DSH. What was asked over an earlier one may be out of date. */
 export const connection = createStore(0);
@@ -29,6 +30,27 @@ export async function ask(action, body, signal) {
     if (!signal?.aborted) console.warn(`${PACKAGE}: "${action}" got no answer.`, error);
     return undefined;
   }
+}
+
+/**
+ * For a question that is asked once, whose answer would otherwise be missing for good.
+ * @template {keyof Answers} Action
+ * @param {Action} action
+ * @param {object} body
+ * @param {AbortSignal} signal
+ * @returns {Promise<Answers[Action] | undefined>} nothing once `signal` has aborted
+ */
+export async function askUntilAnswered(action, body, signal) {
+  for (let misses = 0; !signal.aborted; await backOff(misses++)) {
+    const answer = await ask(action, body, signal);
+    if (answer) return answer;
+  }
+  return undefined;
+}
+
+/** @param {number} misses how many questions in a row went unanswered before this one */
+export function backOff(misses) {
+  return sleep(Math.min(BREATHER_MS * 2 ** misses, LONGEST_BACK_OFF_MS));
 }
 
 /** @param {number} ms */

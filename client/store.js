@@ -1,4 +1,4 @@
-// Values that components in different seats share.
+// Values that components in different slots share.
 import { useSyncExternalStore } from 'react';
 
 /**

@@ -31,8 +31,12 @@ export function countdown(seconds) {
   return seconds < 60 ? rest : `${amount(Math.floor(seconds / 60), 'minute', 'narrow')} ${rest}`;
 }
 
-/** The time of day, with the date unless that is today's. @param {number} epochSeconds */
-export function moment(epochSeconds) {
+/**
+ * The time of day, with the date unless that is today's.
+ * @param {number} epochSeconds
+ * @param {Intl.DateTimeFormatOptions} [further]
+ */
+export function moment(epochSeconds, further) {
   const date = new Date(epochSeconds * 1000);
   const isToday = date.toDateString() === new Date().toDateString();
   return date.toLocaleString(language.getSnapshot(), {
@@ -40,6 +44,7 @@ export function moment(epochSeconds) {
     hour: '2-digit',
     minute: '2-digit',
     hourCycle: 'h23',
+    ...further,
   });
 }
 
@@ -50,6 +55,6 @@ export function moment(epochSeconds) {
  */
 function amount(count, unit, unitDisplay) {
   const text = count.toLocaleString(language.getSnapshot(), { style: 'unit', unit, unitDisplay });
-  // DSH sets a space between a number and Chinese text.
-  return text.replace(/(\d)(\p{Script=Han})/u, '$1 $2');
+  // DSH sets a space between a number and Chinese text, and writes seconds with one character.
+  return text.replace(/(\d)(\p{Script=Han})/u, '$1 $2').replace('秒钟', '秒');
 }

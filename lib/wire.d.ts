@@ -37,14 +37,14 @@ declare namespace Wire {
     history: { params: { active?: readonly (string)[] | null }; result: Wire.History };
     notices: { params: { since?: number | null }; result: Wire.Notices };
     state: { params: { after?: number | null }; result: Wire.State };
-    explain: { params: { sessionId: string; ending: Given.Ending }; result: Wire.Explanation | null };
+    explain: { params: { sessionId: string; ending: Given.Ending; isCompacted?: boolean | null }; result: Wire.Explanation | null };
   }
   type AskAgain = { reason: Wire.Text; instruction: string; action: "ask-again" };
   type CompactionRetry = { ticket: Wire.Ticket; tally: Wire.StepTally };
   type Continue = { reason: Wire.Text; instruction: string; trigger: "piece" | "by-hand" | "failure" | "resume"; delayS: number; action: "continue" };
   type Delivery = { at: number; isDelivered: boolean; result: Wire.Text; isRefused: boolean };
   type EndTurn = { reason: Wire.Text; action: "end-turn" };
-  type Explanation = { reason: Wire.Text; advice: Wire.Text | null; failureClass: "outage" | "glitch" | "limit" | "permanent" | "dsh" | null; resetAt: number | null; leftBecause: Wire.Text | null };
+  type Explanation = { reason: Wire.Text; advice: Wire.Text | null; failureClass: "outage" | "glitch" | "limit" | "permanent" | "dsh" | null; resetAt: number | null; liftsInS: number | null; leftBecause: Wire.Text | null };
   type Failure = { code: string; message: string; at: number; status: number | null; retryAfterS: number | null; afterOutput: boolean };
   type GoOn = { reason: Wire.Text; instruction: string; tally: Wire.TurnTally; carriesText: boolean; prefill: string | null; action: "go-on" };
   type Greeting = { protocol: number; version: string; python: Wire.Python; extensions: readonly (string)[]; warnings: readonly (string)[] };

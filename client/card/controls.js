@@ -1,5 +1,5 @@
 // One control for each kind of setting. What is typed is saved on Enter or on leaving, and dropped on Escape.
-import { createElement as h, useState } from 'react';
+import { Fragment, createElement as h } from 'react';
 import { CARD } from '../../lib/page.js';
 import { UNIT_MS, UNIT_NAMES, unitFor, unitName } from '../time.js';
 import { say } from '../words.js';
@@ -31,30 +31,49 @@ function Switch({ value, save, attributes }) {
 }
 
 /** @param {ControlProps} props */
-function Count({ value, save, attributes }) {
-  const { input } = useDraft(String(value), (text) => save(numberIn(text)));
-  return h('input', { ...attributes, ...input, className: 'rt-input rt-number', inputMode: 'numeric' });
+function Count(props) {
+  const input = typedInput(props, String(props.value), (text) => ({ value: numberIn(text) }));
+  return h('input', { ...input, className: 'rt-input rt-number', inputMode: 'numeric' });
 }
 
 /** @param {ControlProps} props */
-function Duration({ field, value, save, attributes }) {
-  const unit = unitFor(value || Number(field.default));
+function Duration(props) {
+  const { field, value, draft, edit, commit, attributes } = props;
+  const savedUnit = unitFor(value || Number(field.default));
+  const savedText = String(value / UNIT_MS[savedUnit]);
   /** @param {string} text */
-  const saveIn = (text, chosen = unit) => save(Math.round(numberIn(text) * UNIT_MS[chosen]));
-  const { input, commit } = useDraft(String(value / UNIT_MS[unit]), saveIn);
-  const units = UNIT_NAMES.filter((each) => UNIT_MS[each] <= (field.kind.max ?? 0));
+  const parse = (text, unit = draft?.unit ?? savedUnit) => ({
+    unit,
+    value: Math.round(numberIn(text) * UNIT_MS[unit]),
+  });
+  const input = typedInput(props, savedText, parse);
+
+  /** @param {string} unit */
+  function choose(unit) {
+    edit({ text: draft?.text, ...parse(input.value, /** @type {Draft['unit']} */ (unit)) });
+    // A unit that is chosen first waits for its number, since "6 ms" on the way to "500 ms" would take effect.
+    if (draft?.text !== undefined) commit();
+  }
+
+  const units = UNIT_NAMES.filter((unit) => UNIT_MS[unit] <= (field.kind.max ?? 0));
+  const menu = {
+    'aria-label': say(CARD.unitOf, { label: say(field.label) }),
+    disabled: attributes.disabled,
+    value: draft?.unit ?? savedUnit,
+    onKeyDown: input.onKeyDown,
+  };
   return h(
     'span',
     {
       className: 'rt-input rt-duration',
-      // On the way from the number to its unit, the two do not belong together yet.
+      // On the way between the number and its unit, the two do not belong together yet.
       onBlur: ({ currentTarget, relatedTarget }) => currentTarget.contains(relatedTarget) || commit(),
     },
-    h('input', { ...attributes, ...input, onBlur: undefined, inputMode: 'decimal' }),
+    h('input', { ...input, onBlur: undefined, inputMode: 'decimal' }),
     select(
-      { 'aria-label': say(CARD.unitOf, { label: say(field.label) }), disabled: attributes.disabled, value: unit },
-      units.map((each) => [each, unitName(value / UNIT_MS[unit], each)]),
-      (chosen) => commit((text) => saveIn(text, /** @type {typeof unit} */ (chosen))),
+      menu,
+      units.map((unit) => [unit, unitName(numberIn(input.value) || 0, unit)]),
+      choose,
     ),
   );
 }
@@ -67,22 +86,26 @@ function Choice({ field, value, save, attributes }) {
 }
 
 /** @param {ControlProps} props */
-function Phrases({ value, save, attributes }) {
-  const { input } = useDraft(value.join('\n'), (text) =>
-    save(
-      text
-        .split('\n')
-        .map((line) => line.trim())
-        .filter(Boolean),
-    ),
-  );
-  return h('textarea', { ...attributes, ...input, className: 'rt-input rt-wide', placeholder: say(CARD.onePerLine) });
+function Phrases(props) {
+  const input = typedInput(props, props.value.join('\n'), (text) => ({
+    value: text.split('\n').flatMap((line) => line.trim() || []),
+  }));
+  return h('textarea', { ...input, className: 'rt-input rt-wide', placeholder: say(CARD.onePerLine) });
 }
 
 /** @param {ControlProps} props */
-function Line({ field: { kind }, value, save, attributes }) {
-  const { input } = useDraft(value, (text) => save(kind.multiline ? text : text.trim()));
-  return h(kind.multiline ? 'textarea' : 'input', { ...attributes, ...input, className: 'rt-input rt-wide' });
+function Line(props) {
+  const { kind, check } = props.field;
+  const input = typedInput(props, props.value, (text) => ({ value: kind.multiline ? text : text.trim() }));
+  const attributes = { ...input, className: 'rt-input rt-wide', placeholder: check?.example };
+  if (check?.name !== 'session') return h(kind.multiline ? 'textarea' : 'input', attributes);
+
+  // The page shows a session's id nowhere else, so the field suggests them by title.
+  const list = `${input.id}-sessions`;
+  const options = Object.entries(props.sessions.byId)
+    .filter(([, session]) => session?.origin !== 'subagent')
+    .map(([id, session]) => h('option', { key: id, value: id }, session?.displayTitle));
+  return h(Fragment, null, h('input', { ...attributes, list }), h('datalist', { id: list }, options));
 }
 
 /** Full-width digits count, as a Chinese input method types them, and a blank is not zero. @param {string} text */
@@ -91,31 +114,24 @@ function numberIn(text) {
 }
 
 /**
- * Shows what is being typed, and otherwise what DSH holds: so a refused value gives way to the old one.
- * @param {string} saved
- * @param {(text: string) => Promise<void>} save
+ * The attributes of an input that shows its draft, and otherwise what DSH holds.
+ * @param {ControlProps} props
+ * @param {string} savedText
+ * @param {(text: string) => Draft} parse
  */
-function useDraft(saved, save) {
-  const [draft, setDraft] = useState(/** @type {string | null} */ (null));
-  const text = draft ?? saved;
-
-  /** @param {typeof save} [saveOtherwise] called even if the text is unchanged */
-  async function commit(saveOtherwise) {
-    if (saveOtherwise || text !== saved) await (saveOtherwise ?? save)(text);
-    setDraft((current) => (current === text ? null : current));
-  }
-
-  const input = {
-    value: text,
+function typedInput({ draft, edit, commit, discard, attributes }, savedText, parse) {
+  return {
+    ...attributes,
+    value: draft?.text ?? savedText,
     spellCheck: false,
     autoComplete: 'off',
-    onChange: (/** @type {{target: {value: string}}} */ event) => setDraft(event.target.value),
-    onBlur: () => commit(),
+    onChange: (/** @type {{target: {value: string}}} */ { target }) =>
+      edit({ text: target.value, ...parse(target.value) }),
+    onBlur: commit,
     onKeyDown(/** @type {import('react').KeyboardEvent} */ { key, target, nativeEvent }) {
       if (nativeEvent.isComposing) return;
-      if (key === 'Escape') setDraft(null);
-      if (key === 'Enter' && target instanceof HTMLInputElement) void commit();
+      if (key === 'Escape') discard();
+      if (key === 'Enter' && !(target instanceof HTMLTextAreaElement)) commit();
     },
   };
-  return { input, commit };
 }

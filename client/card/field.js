@@ -3,11 +3,23 @@ import { createElement as h, useId, useReducer } from 'react';
 import { CARD } from '../../lib/page.js';
 import { permission } from '../notifications.js';
 import { say } from '../words.js';
+import { complaintAbout } from './checks.js';
 import { CONTROLS } from './controls.js';
 import { isCustomised } from './use-writer.js';
 
-/** @param {{field: Field, snapshot: FormSnapshot, writer: import('./use-writer.js').Writer}} props */
-export function FieldRow({ field, snapshot, writer }) {
+/** Pressing such a link does not leave the input, which would try to save it. */
+const KEEPS_FOCUS = { onMouseDown: (/** @type {Event} */ event) => event.preventDefault() };
+
+/**
+ * @param {object} props
+ * @param {Field} props.field
+ * @param {Draft | undefined} props.draft
+ * @param {FormSnapshot} props.snapshot
+ * @param {import('./use-writer.js').Writer} props.writer
+ * @param {SessionList} props.sessions
+ * @param {import('react').ReactNode} props.below
+ */
+export function FieldRow({ field, draft, snapshot, writer, sessions, below }) {
   const id = useId();
   const [, refresh] = useReducer((count) => count + 1, 0);
   const { value: values = {}, writable } = snapshot;
@@ -17,11 +29,16 @@ export function FieldRow({ field, snapshot, writer }) {
   const isForNotifications = field.name === 'browserNotifications';
   const askPermission = () => Notification.requestPermission().then(refresh);
 
+  const edit = (/** @type {Draft} */ next) => writer.edit(field, next);
+  const commit = () => void writer.commit(field);
+  const discard = () => writer.discard(field);
+
   /** @param {unknown} next */
   function save(next) {
     // A browser puts the question only in answer to a click.
     if (isForNotifications && next && permission() === 'default') void askPermission();
-    return writer.set(field, next);
+    edit({ value: next });
+    commit();
   }
 
   function reset() {
@@ -29,6 +46,9 @@ export function FieldRow({ field, snapshot, writer }) {
     void writer.reset([field]);
   }
 
+  const resetLink = link(CARD.reset, reset, { 'aria-label': say(CARD.resetField, { label: say(field.label) }) });
+  const problem = draft?.problem;
+  const attributes = { id, disabled, 'aria-describedby': `${id}-help`, 'aria-invalid': problem && true };
   return h(
     'div',
     { className: 'rt-field', 'data-setting': field.name, 'data-dependent': field.needs ?? undefined },
@@ -40,20 +60,37 @@ export function FieldRow({ field, snapshot, writer }) {
         { className: 'rt-name' },
         h('label', { htmlFor: id }, say(field.label)),
         isCustomised(snapshot, field) && h('span', { className: 'rt-tag' }, say(CARD.customised)),
-        isCustomised(snapshot, field) &&
-          writable &&
-          link(CARD.reset, reset, { 'aria-label': say(CARD.resetField, { label: say(field.label) }) }),
+        isCustomised(snapshot, field) && writable && resetLink,
       ),
-      h('p', { id: `${id}-help` }, say(isServed ? field.help : CARD.notServed)),
+      h(Help, { id: `${id}-help`, field, help: isServed ? field.help : CARD.notServed, problem, commit, discard }),
     ),
-    h(CONTROLS[field.kind.type], {
-      field,
-      value,
-      save,
-      attributes: { id, disabled, 'aria-describedby': `${id}-help` },
-    }),
-    writer.hasFailed && writer.field === field && h('p', { className: 'rt-problem' }, writer.status),
+    h(CONTROLS[field.kind.type], { field, sessions, value, draft, edit, commit, discard, save, attributes }),
     isForNotifications && value && permissionNote(askPermission),
+    below,
+  );
+}
+
+/** @param {{id: string, field: Field, help: Wire.Text, problem: Draft['problem'], commit(): void, discard(): void}} props */
+function Help({ id, field, help, problem, commit, discard }) {
+  const canBeInvalid = field.kind.max !== undefined || field.check !== null;
+  const room = {
+    'data-room-if-invalid': canBeInvalid ? `${complaintAbout(field)} ${say(CARD.discard)}` : undefined,
+    'data-room-if-refused': [CARD.refused, CARD.tryAgain, CARD.discard].map((words) => say(words)).join(' '),
+  };
+  return h(
+    'div',
+    { id, className: 'rt-help', ...room },
+    h('p', null, say(help)),
+    problem &&
+      h(
+        'p',
+        { className: 'rt-problem', role: 'alert' },
+        problem === 'invalid' ? complaintAbout(field) : say(CARD[problem]),
+        ' ',
+        problem !== 'invalid' && link(CARD.tryAgain, commit, KEEPS_FOCUS),
+        ' ',
+        link(CARD.discard, discard, KEEPS_FOCUS),
+      ),
   );
 }
 

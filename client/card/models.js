@@ -11,9 +11,8 @@ import { select } from './select.js';
 export const modelService = createStore(/** @type {SessionRemote | undefined} */ (undefined));
 
 /** @param {ControlProps} props */
-export function Models({ value, save, attributes }) {
-  /** @type {string[]} */
-  const chosen = [...new Set(/** @type {string[]} */ (value))];
+export function Models({ value, draft, save, attributes }) {
+  const chosen = [...new Set(/** @type {string[]} */ (draft?.value ?? value))];
   const catalog = useCatalog();
   const offered = [...(catalog ?? [])].filter(([route]) => !chosen.includes(route));
 
@@ -26,7 +25,7 @@ export function Models({ value, save, attributes }) {
     function onClick() {
       // The button may be about to go, and would take the keyboard's place with it.
       document.getElementById(attributes.id)?.focus();
-      void save(next);
+      save(next);
     }
     const { disabled } = attributes;
     return h('button', { type: 'button', 'aria-label': label, title: label, disabled, onClick }, icon(name));

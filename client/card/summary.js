@@ -1,18 +1,28 @@
-// The settings, said in one sentence.
+// The settings, said in a sentence or two.
 import { SUMMARY } from '../../lib/page.js';
 import { duration } from '../time.js';
-import { say } from '../words.js';
+import { paragraph, say } from '../words.js';
 
-/** @param {Values} values */
-export function summarise(values) {
+/**
+ * @param {Values} values
+ * @param {string | undefined} targetTitle of the session that `targetSessionId` names, if there is one
+ */
+export function summarise(values, targetTitle) {
   if (values.paused) return say(SUMMARY.paused);
-  const continuesFailures = values.liveWatch || (values.autoContinue && values.onError);
-  return say(SUMMARY.sentence, {
-    retry: retrying(values),
-    output: say(values.keepAliveOnMaxTokens ? SUMMARY.outputOn : SUMMARY.outputOff),
-    ended: say(continuesFailures ? SUMMARY.endedOn : SUMMARY.endedOff),
-    restart: say(values.resumeOnBoot ? SUMMARY.restartOn : SUMMARY.restartOff),
-  });
+  const targetsNothing = values.targetSessionId !== '' && targetTitle === undefined;
+  const continuesFailures = (values.liveWatch && !targetsNothing) || (values.autoContinue && values.onError);
+  const [spare] = values.fallbackModels;
+  return paragraph(
+    say(SUMMARY.sentence, {
+      retry: retrying(values),
+      output: say(values.keepAliveOnMaxTokens ? SUMMARY.outputOn : SUMMARY.outputOff),
+      ended: say(continuesFailures ? SUMMARY.endedOn : SUMMARY.endedOff),
+      restart: say(values.resumeOnBoot && !targetsNothing ? SUMMARY.restartOn : SUMMARY.restartOff),
+    }),
+    spare ? say(SUMMARY.spare, { model: spare }) : null,
+    targetsNothing ? say(SUMMARY.noSuchSession) : null,
+    targetTitle === undefined ? null : say(SUMMARY.onlySession, { title: targetTitle }),
+  );
 }
 
 /** @param {Values} values */

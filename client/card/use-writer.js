@@ -1,11 +1,13 @@
-// Writes settings, and knows how the latest write went.
-import { useRef, useState } from 'react';
-import { CARD } from '../../lib/page.js';
-import { duration } from '../time.js';
-import { say } from '../words.js';
+// Saves drafts and resets settings. What cannot be saved stays a draft, with its problem.
+import { useState } from 'react';
+import { createStore, useStore } from '../store.js';
+import { isValid } from './checks.js';
+import { drafts, setDraft } from './drafts.js';
 
-/** @typedef {{state: 'idle' | 'saving' | 'saved' | 'refused' | 'invalid', field?: Field}} Write */
 /** @typedef {ReturnType<typeof useWriter>} Writer */
+
+/** What the latest reset erased, by the setting's name. */
+const erased = createStore(/** @type {Values} */ ({}));
 
 /**
  * DSH copies a profile's inherited settings into the user's, so being listed there proves nothing.
@@ -14,64 +16,82 @@ import { say } from '../words.js';
  * @param {unknown} value
  */
 export function isCustomised(snapshot, field, value = snapshot.value?.[field.name]) {
-  return value !== undefined && JSON.stringify(value) !== JSON.stringify(snapshot.base?.[field.name] ?? field.default);
+  return value !== undefined && !isSame(value, snapshot.base?.[field.name] ?? field.default);
 }
 
-/** @param {ConfigForm} form */
-export function useWriter(form) {
-  const [latest, setLatest] = useState(/** @type {Write} */ ({ state: 'idle' }));
-  const serial = useRef(0);
+/**
+ * @param {ConfigForm} form
+ * @param {SessionList} sessions
+ */
+export function useWriter(form, sessions) {
+  const [writesUnderWay, setWritesUnderWay] = useState(0);
+  const [outcome, setOutcome] = useState(/** @type {'idle' | 'saved' | 'refused'} */ ('idle'));
+  const canUndo = Object.keys(useStore(erased)).length > 0;
+  const draftOf = (/** @type {Field} */ field) => drafts.getSnapshot()[field.name];
 
-  /**
-   * @param {Edit[]} edits
-   * @param {Field} [field]
-   */
-  async function write(edits, field) {
-    const mine = ++serial.current;
-    setLatest({ state: 'saving', field });
+  /** @param {Edit[]} edits */
+  async function write(edits) {
+    setWritesUnderWay((count) => count + 1);
     // A lost connection rejects, and is reported like a refusal.
     const isSaved = await form.mutate(edits).catch(() => false);
-    if (!isSaved || mine === serial.current) setLatest({ state: isSaved ? 'saved' : 'refused', field });
-  }
-
-  /** @param {Field[]} fields */
-  function reset(fields) {
-    const edits = fields.map(({ name }) => /** @type {Edit} */ ({ op: 'unset', path: [name] }));
-    return write(edits, fields.length === 1 ? fields[0] : undefined);
+    setWritesUnderWay((count) => count - 1);
+    setOutcome(isSaved ? 'saved' : 'refused');
+    return isSaved;
   }
 
   /**
    * @param {Field} field
-   * @param {unknown} value
+   * @param {Draft} draft
    */
-  async function set(field, value) {
-    if (!fits(field, value)) {
-      serial.current++;
-      return setLatest({ state: 'invalid', field });
-    }
-    // Going back to the default by hand leaves nothing in the profile either.
-    if (!isCustomised(form.getSnapshot(), field, value)) return reset([field]);
-    return write([{ op: 'set', path: [field.name], value }], field);
+  function edit(field, draft) {
+    const problem = draftOf(field)?.problem;
+    const isMended = problem === 'invalid' && isValid(field, draft.value, sessions);
+    setDraft(field.name, { ...draft, problem: isMended ? undefined : problem });
   }
 
-  const hasFailed = latest.state === 'refused' || latest.state === 'invalid';
-  return { set, reset, hasFailed, field: latest.field, status: describe(latest) };
+  /** @param {Field} field */
+  async function commit(field) {
+    const [draft, snapshot, { name }] = [draftOf(field), form.getSnapshot(), field];
+    if (!draft) return;
+    const { value } = draft;
+    if (writesUnderWay === 0 && isSame(value, snapshot.value?.[name])) return discard(field);
+    if (!isValid(field, value, sessions)) return setDraft(name, { ...draft, problem: 'invalid' });
+
+    // Going back to the default by hand leaves nothing in the profile either.
+    const isSaved = await write([isCustomised(snapshot, field, value) ? setTo(name, value) : unset(name)]);
+    const latest = draftOf(field);
+    if (isSaved) erased.set(Object.fromEntries(Object.entries(erased.getSnapshot()).filter(([key]) => key !== name)));
+    if (isSaved && latest === draft) setDraft(name);
+    else if (!isSaved && latest) setDraft(name, { ...latest, problem: 'refused' });
+  }
+
+  /** @param {Field} field */
+  function discard(field) {
+    if (!draftOf(field)) return;
+    setDraft(field.name);
+    setOutcome('idle');
+  }
+
+  /** @param {Field[]} fields */
+  async function reset(fields) {
+    const names = fields.map(({ name }) => name);
+    const { value: before = {} } = form.getSnapshot();
+    if (!(await write(names.map(unset)))) return;
+    erased.set(Object.fromEntries(names.map((name) => [name, before[name]])));
+    for (const name of names) setDraft(name);
+  }
+
+  async function undoReset() {
+    if (await write(Object.entries(erased.getSnapshot()).map(([name, value]) => setTo(name, value)))) erased.set({});
+  }
+
+  const state = writesUnderWay > 0 ? /** @type {const} */ ('saving') : outcome;
+  return { edit, commit, discard, reset, undoReset, canUndo, state };
 }
 
-/**
- * DSH checks this too, but does not tell the page what was wrong.
- * @param {Field} field
- * @param {any} value
- */
-function fits({ kind: { min = 0, max, pattern } }, value) {
-  if (max !== undefined) return Number.isInteger(value) && min <= value && value <= max;
-  return !pattern || [value].flat().every((each) => new RegExp(pattern, 'i').test(each));
-}
-
-/** @param {Write} write */
-function describe({ state, field }) {
-  if (state !== 'invalid' || !field) return say(CARD[state]);
-  const { type, min = 0, max = 0 } = field.kind;
-  const range = say(CARD.durationRange, { min: duration(min), max: duration(max) });
-  return say(CARD.invalid, { label: say(field.label), expected: type === 'duration' ? range : say(field.expected) });
-}
+/** @type {(name: string, value: unknown) => Edit} */
+const setTo = (name, value) => ({ op: 'set', path: [name], value });
+/** @type {(name: string) => Edit} */
+const unset = (name) => ({ op: 'unset', path: [name] });
+/** @type {(one: unknown, other: unknown) => boolean} */
+const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);

@@ -1,15 +1,18 @@
 // "Continue task", in the composer.
-import { createElement as h, useEffect, useId, useRef, useState } from 'react';
+import { createElement as h, useEffect, useId, useLayoutEffect, useRef, useState } from 'react';
 import { BROKEN_ENDINGS, COMPOSER } from '../../lib/page.js';
 import { icon } from '../icons.js';
-import { endingAmong, useRounds } from '../rounds.js';
 import { ask } from '../route.js';
 import { settings } from '../settings.js';
 import { useStore } from '../store.js';
+import { endingAmong, useTurns } from '../turns.js';
 import { say } from '../words.js';
+import { handFocusToDraft, keepCaret } from './caret.js';
 
 /** DSH puts Stop in this spot as the turn starts, where the second half of a double click would hit it. */
 const DONE_SHOWN_MS = 700;
+/** Longer than the gap between two clicks of someone who hammers on Stop or Send. */
+const QUIET_MS = 1200;
 const ICONS = /** @type {const} */ ({ ready: 'play', busy: 'spinner', done: 'check', failed: 'exclamation' });
 const CAPTIONS = {
   ready: COMPOSER.continueTask,
@@ -22,38 +25,43 @@ const CAPTIONS = {
 /** @type {Attempt} */
 const READY = { phase: 'ready' };
 
-/** @param {SessionSeatProps} props */
+/** @param {SessionSlotProps} props */
 export function ContinueButton(props) {
+  const { sessionId } = props;
   const { sendBecomesContinue } = useStore(settings);
-  const ending = endingAmong(useRounds(props), BROKEN_ENDINGS);
-  const isFree = props.useSessions(({ byId }) => {
-    const session = byId[props.sessionId];
-    return session !== undefined && !session.running && session.origin !== 'subagent';
-  });
-  const isDraftEmpty = props.useInput((input) => input.draft === '' && input.attachmentIds.length === 0);
-  const [{ phase, reason }, send] = useAttempt(props.sessionId, ending?.turn);
+  const ending = endingAmong(useTurns(props), BROKEN_ENDINGS);
+  const isRunning = props.useSessions(({ byId }) => Boolean(byId[sessionId]?.running));
+  const isTopLevel = props.useSessions(({ byId }) => sessionId in byId && byId[sessionId]?.origin !== 'subagent');
+  // As for Send, a draft of blanks is no draft.
+  const hasDraft = props.useInput((input) => input.draft.trim() !== '' || input.attachmentIds.length > 0);
+  const isSendingPrompt = props.useSession(hasPendingPrompt);
+  // Later releases have a button of their own for some failures, which this projection announces.
+  const isOfferedByDsh = Boolean(props.useProjection('conversationContinuation'));
+  const isSpotTaken = isRunning || hasDraft || isSendingPrompt;
+  const { isArmed, isMeant } = useArming(isSpotTaken);
+  const [{ phase, reason }, send] = useAttempt(sessionId, ending?.turn);
   const captionId = useId();
 
   /** @param {import('react').MouseEvent} event */
-  async function onClick({ currentTarget }) {
-    if (await send()) handFocusToDraft(currentTarget);
+  async function onClick({ currentTarget, timeStamp }) {
+    if (isMeant(timeStamp) && (await send())) handFocusToDraft(currentTarget);
   }
 
   const isUnderWay = phase === 'busy' || phase === 'done';
-  if (!isDraftEmpty || !(isUnderWay || (ending && isFree))) return null;
+  const isOffered = ending && isTopLevel && !isSpotTaken && !isOfferedByDsh;
+  if (hasDraft || !(isUnderWay || isOffered)) return null;
   return h(
     'span',
-    { className: 'rt-continue-seat', 'data-phase': phase, 'data-covers-send': sendBecomesContinue || undefined },
+    { className: 'rt-continue-slot', 'data-phase': phase, 'data-covers-send': sendBecomesContinue || undefined },
     h(
       'button',
       {
         type: 'button',
         className: 'rt-continue',
         'aria-label': say(COMPOSER.continueTask),
-        'aria-disabled': isUnderWay,
+        'aria-disabled': isUnderWay || !isArmed,
         'aria-describedby': phase === 'failed' ? captionId : undefined,
-        // As with Send, the caret stays in the draft.
-        onMouseDown: (/** @type {import('react').MouseEvent} */ event) => event.preventDefault(),
+        onMouseDown: keepCaret,
         onClick,
       },
       icon(ICONS[phase]),
@@ -69,6 +77,38 @@ export function ContinueButton(props) {
       say(CAPTIONS[phase], { reason: reason ? say(reason) : '' }),
     ),
   );
+}
+
+/** The draft is cleared when a prompt sets out, which for a large image is long before its turn. @param {SessionSnapshot} session */
+function hasPendingPrompt(session) {
+  return session.pendingSubmissions?.some(({ placement }) => placement === 'transcript') ?? false;
+}
+
+/**
+ * The button appears where Stop or Send has just been, under a pointer that may still be clicking on those. So it
+ * takes a click only after a pause, and each click that comes too soon starts that again.
+ * @param {boolean} isSpotTaken
+ */
+function useArming(isSpotTaken) {
+  const [isArmed, setArmed] = useState(true);
+  const armsAt = useRef(0);
+  const timer = useRef(0);
+
+  function disarm() {
+    armsAt.current = performance.now() + QUIET_MS;
+    setArmed(false);
+    clearTimeout(timer.current);
+    timer.current = setTimeout(() => setArmed(true), QUIET_MS);
+  }
+  useLayoutEffect(() => (isSpotTaken ? disarm : undefined), [isSpotTaken]);
+
+  /** A busy page hands a click over late, so its own time counts. @param {number} clickedAt */
+  function isMeant(clickedAt) {
+    if (isArmed && clickedAt >= armsAt.current) return true;
+    disarm();
+    return false;
+  }
+  return { isArmed, isMeant };
 }
 
 /**
@@ -98,11 +138,4 @@ function useAttempt(sessionId, turn) {
   }
 
   return [attempt.phase === 'failed' && attempt.turn !== turn ? READY : attempt, send];
-}
-
-/** The button is about to go, and would take the keyboard's place with it. @param {Element} button */
-function handFocusToDraft(button) {
-  if (button !== document.activeElement) return;
-  const draft = button.closest('[data-composer-card]')?.querySelector('[contenteditable]');
-  if (draft instanceof HTMLElement) draft.focus();
 }

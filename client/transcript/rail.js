@@ -1,6 +1,6 @@
-// The turn rail's marks for turns that the plugin opened. The rail has no seat, so this works through CSS.
+// The turn rail's marks for turns that the plugin opened. The rail has no slot, so this works through CSS.
 import { useEffect, useMemo, useRef } from 'react';
-import { useRounds } from '../rounds.js';
+import { useTurns } from '../turns.js';
 import { settings } from '../settings.js';
 import { useStore } from '../store.js';
 import closedRail from './closed-rail.css';
@@ -11,7 +11,7 @@ const PITCH_PX = 10;
 const FADE_PX = 24;
 const SCROLLER = 'nav > [class*="_scroller"]';
 
-/** By the value of `continuedRailMarks`. @type {Record<string, (ours: number[], count: number) => string[]>} */
+/** By the value of `continuedRailMarks`. @type {Record<string, (ours: number[], outline: TurnOutline) => string[]>} */
 const RULES = {
   keep: () => [],
   // The card's first line would read "Turn 7". It stays where there is no answer to show.
@@ -19,7 +19,8 @@ const RULES = {
     `& ${cardOf(ours)} > :first-child:not(:only-child) { display: none; }`,
     `& ${cardOf(ours)} > * { margin-top: 0; }`,
   ],
-  hide(ours, count) {
+  hide(ours, outline) {
+    const count = outline.length;
     // DSH shows no rail for a single turn.
     if (count - ours.length < 2) return ['& nav:has([class*="_marks"]) { display: none; }'];
     const shifts = ours.map((first, nth) => {
@@ -30,21 +31,22 @@ const RULES = {
       `& nav { --rt-gap: ${ours.length * PITCH_PX}px; }`,
       `& ${SCROLLER} ${marks(ours)} { visibility: hidden; pointer-events: none; }`,
       ...shifts,
+      ...continuedAnswers(ours, outline),
       closedRail,
     ];
   },
 };
 
-/** @param {SessionSeatProps} props */
+/** @param {SessionSlotProps} props */
 export function RailMarks(props) {
   const { continuedRailMarks: mode } = useStore(settings);
-  const ownTurns = useRounds(props)?.ownTurns;
-  /** The rail is indexed like this. @type {{turn: number}[] | undefined} */
+  const ownTurns = useTurns(props)?.ownTurns;
+  /** The rail is indexed like this. @type {TurnOutline | undefined} */
   const outline = props.useProjection('turnOutline');
   const rules = useMemo(() => {
     const isOurs = new Set(ownTurns);
     const ours = (outline ?? []).flatMap(({ turn }, index) => (isOurs.has(turn) ? [index] : []));
-    return outline && ours.length > 0 ? RULES[mode](ours, outline.length) : [];
+    return outline && ours.length > 0 ? RULES[mode](ours, outline) : [];
   }, [mode, ownTurns, outline]);
 
   const style = useRef(/** @type {HTMLStyleElement | null} */ (null));
@@ -56,6 +58,25 @@ export function RailMarks(props) {
   }, [rules.length > 0]);
 
   return rules.length > 0 ? sessionStyle(props.sessionId, rules, style) : null;
+}
+
+/**
+ * Gives the hover card of each continued question the answer that its hidden turns came to.
+ * @param {number[]} ours
+ * @param {TurnOutline} outline
+ */
+function continuedAnswers(ours, outline) {
+  /** By the question's index. @type {Map<number, string>} */
+  const answers = new Map();
+  let question = -1;
+  for (const [nth, index] of ours.entries()) {
+    if (ours[nth - 1] !== index - 1) question = index - 1;
+    if (outline[index].response) answers.set(question, outline[index].response);
+  }
+  return [...answers].map(
+    ([index, answer]) =>
+      `& ${cardOf([index])} { &::after { content: "${CSS.escape(answer)}"; } & > * + * { display: none; } }`,
+  );
 }
 
 /** @param {number[]} indexes */

@@ -1,6 +1,6 @@
 // Hides the rows that the plugin caused. They are CSS rules, so rows that DSH pages in later are covered too.
 import { PRODUCER_KIND } from '../../lib/page.js';
-import { useRounds } from '../rounds.js';
+import { useTurns } from '../turns.js';
 import { settings } from '../settings.js';
 import { useStore } from '../store.js';
 import { sessionStyle } from './session-style.js';
@@ -10,16 +10,21 @@ const OUR_COMMAND = '[data-chat-flow-kind="command"]:has(.rt-command:not([data-s
 /** Not `display: none`: DSH jumps to a turn, and keeps its place while paging, by where a row is. */
 const COLLAPSED = 'height: 0; margin: 0 !important; overflow: hidden; visibility: hidden;';
 
-/** @param {SessionSeatProps} props */
+/** @param {SessionSlotProps} props */
 export function HiddenRows(props) {
   const { hideContinueRow } = useStore(settings);
-  const pieces = useRounds(props)?.joinedPieces ?? [];
+  const { joinedPieces = [], resumedTurns = [] } = useTurns(props) ?? {};
   if (!hideContinueRow) return null;
-  const rows = [OUR_MESSAGE, OUR_COMMAND, ...pieces.map(pieceRow)];
+  const rows = [OUR_MESSAGE, OUR_COMMAND, ...joinedPieces.map(pieceRow), ...resumedTurns.map(errorRow)];
   return sessionStyle(props.sessionId, [`& :is(${rows.join(', ')}) { ${COLLAPSED} }`]);
 }
 
 /** Its text only: a piece's reasoning is not repeated in the joined answer. @param {number[]} piece */
 function pieceRow([turn, step]) {
   return `[data-chat-node-key$="assistant-step${turn}:${step}"][data-chat-group-part="response"]`;
+}
+
+/** DSH's red "Task stopped", which `ResumedNote` replaces. @param {number} turn */
+function errorRow(turn) {
+  return `[data-chat-flow-kind="turn-error"][data-chat-turn="${turn}"]`;
 }

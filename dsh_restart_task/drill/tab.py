@@ -26,7 +26,7 @@ MAX_TAB_STOPS = 40
 CONTINUE = Text("Continue task", "继续任务")
 PLUGINS = Text("Plugins", "插件")
 TITLE = Text("Task recovery", "任务恢复")
-OUR_ELEMENTS = ".rt-continue-seat, .rt-bar, .rt-card, .rt-command, .rt-mark"
+OUR_ELEMENTS = ".rt-continue-slot, .rt-bar, .rt-card, .rt-command, .rt-resumed, .rt-mark"
 #: On a machine with loopback only, Chromium says that it is offline and DSH believes it.
 ALWAYS_ONLINE = "Object.defineProperty(navigator, 'onLine', { get: () => true })"
 

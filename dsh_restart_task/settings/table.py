@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from typing import Annotated, get_type_hints
+from typing import Annotated, Literal, get_type_hints
 
 from schema import Schema, SchemaError
 
@@ -29,7 +29,22 @@ RAIL_MARKS = {
     "preview": Text("Answer only", "仅显示回答"),
     "keep": Text("Keep", "保留"),
 }
-WEB_ADDRESS = String(pattern=r"^([a-z][a-z0-9]*://\S+)?$", described=Text("empty, or an address", "空，或一个地址"))
+ADDRESS = String(pattern=r"^([a-z][a-z0-9]*://\S+)?$", described=Text("empty, or an address", "空，或一个地址"))
+
+
+@dataclass(frozen=True)
+class Check:
+    """What the card asks of a text beyond its kind. DSH does not ask it, so that any saved value still loads."""
+
+    name: Literal["address", "session"]
+    expected: Text
+    example: str
+
+
+REACHABLE = Check(
+    "address", Text("a whole address, such as ntfy://my-topic", "完整的地址，如 ntfy://my-topic"), "ntfy://my-topic"
+)
+KNOWN_SESSION = Check("session", Text("the id of one of your sessions", "某个现有会话的 ID"), "session-…")
 
 
 @dataclass(frozen=True)
@@ -42,6 +57,7 @@ class About:
     common: bool = False
     #: The switch without which this setting does nothing.
     needs: str | None = None
+    check: Check | None = None
 
 
 # fmt: off
@@ -50,14 +66,15 @@ class Settings:
     retry_failed_requests: Annotated[bool, About("retry", Switch(),
         Text("Retry failed requests", "重试失败的请求"),
         Text("Send the same request again, without adding anything to the conversation.",
-             "重新发送同一请求，不向对话添加任何内容。"), common=True)] = True
+             "重新发送同一请求，不向对话添加任何内容。"))] = True
     max_request_retries: Annotated[int, About("retry", Count(50),
         Text("Retries per request", "每个请求的重试次数"),
         Text("After one quick retry. 0 turns retrying off.", "不含首次快速重试。0 表示不重试。"))] = 3
     retry_forever: Annotated[bool, About("retry", Switch(),
         Text("Never give up", "永不放弃"),
-        Text("Lift the count and the time, in scripts too. Permanent failures are still not retried.",
-             "不限次数和时长，脚本中也是如此。永久性错误仍不会重试。"))] = False
+        Text("Lift the count and the time, in scripts too. Permanent failures are still not retried, "
+             "and ten replies that break off end it.",
+             "不限次数和时长，脚本中也是如此。永久性错误仍不会重试，回复连续中断十次也会停止。"))] = False
     retry_base_delay_ms: Annotated[int, About("retry", Duration(MINUTE),
         Text("First retry delay", "首次重试间隔"),
         Text("Doubles with each retry, up to a minute.", "每次重试翻倍，最长一分钟。"))] = 2 * SECOND
@@ -88,7 +105,7 @@ class Settings:
     keep_alive_on_max_tokens: Annotated[bool, About("output", Switch(),
         Text("Finish cut replies", "续写被截断的回复"),
         Text("Go on past the output limit and join the pieces into one answer.",
-             "达到输出上限后继续，并把各段合并为一个完整回答。"), common=True)] = True
+             "达到输出上限后继续，并把各段合并为一个完整回答。"))] = True
     max_turn_continues: Annotated[int, About("output", Count(50),
         Text("Cuts in a row", "连续续写次数"),
         Text("A step that is not cut starts the count again. 0 means no limit.",
@@ -140,7 +157,7 @@ class Settings:
     resume_on_boot: Annotated[bool, About("restart", Switch(),
         Text("Resume after a restart", "重启后恢复任务"),
         Text("Pick up interrupted work when DSH starts, with no browser open.",
-             "DSH 启动时继续被中断的任务，无需打开浏览器。"), common=True)] = True
+             "DSH 启动时继续被中断的任务，无需打开浏览器。"))] = True
     scan_window_ms: Annotated[int, About("restart", Duration(365 * DAY),
         Text("Look back", "回溯范围"),
         Text("Work that broke longer ago is left alone.", "更早中断的任务不会恢复。"))] = DAY
@@ -154,7 +171,7 @@ class Settings:
     target_session_id: Annotated[str, About("restart", String(),
         Text("Only this session", "仅限此会话"),
         Text("A session id. Limits resuming, and continuing after a passing failure, to it.",
-             "填写会话 ID 后，重启恢复和临时故障后的自动继续只作用于该会话。"))] = ""
+             "填写会话 ID 后，重启恢复和临时故障后的自动继续只作用于该会话。"), check=KNOWN_SESSION)] = ""
 
     send_becomes_continue: Annotated[bool, About("display", Switch(),
         Text("Continue takes Send's place", "“继续”占用发送按钮的位置"),
@@ -168,17 +185,20 @@ class Settings:
         Text("Continued turns on the rail", "导航条中的续接轮次"),
         Text("The marks of turns that this plugin opened.", "本插件开启的轮次所对应的标记。"))] = "hide"
 
+    notify_url: Annotated[str, About("general", ADDRESS,
+        Text("Notify your phone or chat", "通知到手机或聊天工具"),
+        Text("Told, with the session's title, when a task needs you, waits long or then finishes. "
+             "Takes an Apprise address (ntfy, Bark, Telegram, Feishu…) or a webhook.",
+             "任务需要你处理、长时间等待或随后完成时发送通知，其中含会话标题。"
+             "可填写 Apprise 地址（ntfy、Bark、飞书、钉钉等）或 Webhook。"), common=True, check=REACHABLE)] = ""
+    browser_notifications: Annotated[bool, About("general", Switch(),
+        Text("Browser notifications", "浏览器通知"),
+        Text("When a task needs you, waits long or then finishes, from an open tab.",
+             "任务需要你处理、长时间等待或随后完成时，由已打开的标签页通知。"))] = False
     paused: Annotated[bool, About("general", Switch(),
         Text("Pause recovery", "暂停自动恢复"),
         Text("End current waits and let DSH act as it does alone. Continue by hand still works.",
              "结束当前等待，DSH 按原有方式运行。仍可手动继续。"), common=True)] = False
-    notify_url: Annotated[str, About("general", WEB_ADDRESS,
-        Text("Webhook", "Webhook 地址"),
-        Text("Gets a JSON post on giving up, waiting for a reset and resuming. It holds no conversation text.",
-             "放弃、等待限额重置和恢复任务时发送 JSON 通知，不含对话内容。"))] = ""
-    browser_notifications: Annotated[bool, About("general", Switch(),
-        Text("Browser notifications", "浏览器通知"),
-        Text("The same three events, from an open tab.", "同样的三种事件，由已打开的标签页通知。"))] = False
 # fmt: on
 
 
@@ -199,7 +219,9 @@ class Row:
         try:
             return Schema(self.about.kind.schema()).validate(value)
         except SchemaError:
-            raise SettingError(f"{self.refusal().en}, not {value!r}") from None
+            # An address can hold a token.
+            shown = "" if self.about.kind is ADDRESS else f", not {value!r}"
+            raise SettingError(f"{self.refusal().en}{shown}") from None
 
 
 class SettingError(ValueError):

@@ -1,6 +1,7 @@
 """What the page asks the worker."""
 
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, replace
 
 from dsh_restart_task.events import Ending
 from dsh_restart_task.failures import FailureClass
@@ -10,6 +11,10 @@ from dsh_restart_task.text import Text
 from dsh_restart_task.worker.page_feed import Status
 from dsh_restart_task.worker.services import Services
 from dsh_restart_task.worker.waits import LiveWait
+
+#: A turn's verdict is among its last few records.
+RECORDS_TO_SEARCH = 5
+COMPACTED = Text("The conversation has been compacted since.", "对话此后已被压缩。")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,8 +34,18 @@ class Explanation:
     failure_class: FailureClass | None = None
     #: When a limit lifts.
     reset_at: float | None = None
+    #: How long that is from now, unless it has passed.
+    lifts_in_s: float | None = None
     #: Why the plugin did not go on by itself, where that is more than the reason.
     left_because: Text | None = None
+
+    def brought_up_to_date(self, now: float, *, is_compacted: bool) -> "Explanation":
+        """Without the advice that time or the user has overtaken since the turn ended."""
+        if self.reset_at is not None and self.reset_at <= now:
+            return replace(self, advice=None, left_because=None)
+        if is_compacted and self.advice and "/compact" in self.advice.en:
+            return replace(self, advice=None, left_because=COMPACTED)
+        return replace(self, lifts_in_s=None if self.reset_at is None else self.reset_at - now)
 
 
 class PageApi:
@@ -48,24 +63,27 @@ class PageApi:
             notices=list(page_feed.notices),
         )
 
-    async def explain(self, session_id: str, ending: Ending) -> Explanation | None:
+    async def explain(self, session_id: str, ending: Ending, *, is_compacted: bool = False) -> Explanation | None:
         broken, failure = break_of(ending), ending.failure
         if broken is None:
             return None
         verdict = self._services.hooks.judge(failure, self._services.settings) if failure else None
         reason = describe(broken, verdict)
-        left_because = [
-            record.reason
-            for record in await self._services.journal.recent(1, session_id)
+        records = [
+            record
+            for record in await self._services.journal.recent(RECORDS_TO_SEARCH, session_id)
             if record.turn == ending.turn and record.outcome in (Outcome.GAVE_UP, Outcome.LEFT)
         ]
-        return Explanation(
+        # The record was made with the provider's whole response at hand, which the log does not keep.
+        reset_at = next((record.reset_at for record in records if record.reset_at), None)
+        explanation = Explanation(
             reason=reason,
             advice=verdict.advice if verdict else None,
             failure_class=verdict.failure_class if verdict else None,
-            reset_at=verdict.lifts_at(failure) if verdict and failure else None,
-            left_because=next((text for text in left_because if text != reason), None),
+            reset_at=reset_at or (verdict.lifts_at(failure) if verdict and failure else None),
+            left_because=records[0].reason if records and records[0].reason != reason else None,
         )
+        return explanation.brought_up_to_date(time.time(), is_compacted=is_compacted)
 
 
 METHODS = (PageApi.state, PageApi.explain)

@@ -1,22 +1,20 @@
 """The settings card on the plugin's page."""
 
-import re
-
 import pytest
 from playwright.sync_api import expect
 
-from dsh_restart_task.drill.replies import Refusal
 from dsh_restart_task.drill.waiting import until
 from dsh_restart_task.settings import GROUPS, TABLE
 from dsh_restart_task.text import Text
-from tests.e2e.checks import DONE, saved
-from tests.page.scenes import NO_CREDIT_REASON, failed, in_both_languages
+from tests.e2e.checks import saved
+from tests.page.scenes import answered, in_both_languages
 
 pytestmark = pytest.mark.xdist_group("page-card")
 
 CUSTOMISED = Text("Customised", "已自定义")
 RESET = Text("Reset: {label}", "恢复默认：{label}")
 RESET_ALL = Text("Reset all", "全部恢复默认")
+ADDRESS = "http://127.0.0.1:9/hook"
 #: The switch that others need comes first.
 ROWS = sorted(TABLE.values(), key=lambda row: row.name != "autoContinue")
 
@@ -31,11 +29,11 @@ def card(tab):
 
 
 def enter(field, text):
-    field.get_by_role("textbox").fill(text)
-    field.get_by_role("textbox").blur()
+    field.locator("input, textarea").fill(text)
+    field.locator("input, textarea").blur()
 
 
-def change(field, row):
+def change(field, row, session_id):
     """Give a setting another value, as a person would, and return that value."""
     match row.about.kind.type:
         case "switch":
@@ -53,20 +51,23 @@ def change(field, row):
         case "phrases":
             enter(field, " try later \n\n稍后")
             return ["try later", "稍后"]
-    enter(field, "http://127.0.0.1:9/hook")
-    return "http://127.0.0.1:9/hook"
+        case "models":
+            return field.get_by_role("combobox").select_option(index=1)
+    text = session_id if row.name == "targetSessionId" else ADDRESS
+    enter(field, text)
+    return text
 
 
-def change_everything(tab):
+def change_everything(tab, session_id):
     expected = {}
     for row in ROWS:
-        expected[row.name] = change(tab.setting(row.name), row)
+        expected[row.name] = change(tab.setting(row.name), row, session_id)
         expect(tab.setting(row.name).get_by_text(tab.say(CUSTOMISED))).to_be_visible()
     return expected
 
 
-def test_every_field_can_be_changed_persists_and_resets_alone(tab, web, card):
-    expected = change_everything(tab)
+def test_every_field_can_be_changed_persists_and_resets_alone(tab, web, provider, card):
+    expected = change_everything(tab, answered(web, provider).id)
     assert saved(web) == expected
     tab.load().show_card().unfold_card()
     expect(card.get_by_text(CUSTOMISED.en, exact=True)).to_have_count(len(TABLE))
@@ -79,14 +80,21 @@ def test_every_field_can_be_changed_persists_and_resets_alone(tab, web, card):
 
 
 @in_both_languages
-def test_reset_all_clears_every_group_at_once(tab, web, card):
+def test_reset_all_clears_every_group_at_once_and_can_be_undone(tab, web, card):
     expect(tab.button(RESET_ALL)).to_be_disabled()
-    web.configure(retryForever=True, maxTurnContinues=1, delayMs=1, scanWindowMs=1, hideContinueRow=False, paused=True)
+    mine = {"retryPatterns": ["busy"], "maxTurnContinues": 1, "stopLoops": False, "continueText": "Go on."}
+    mine |= {"scanWindowMs": 1, "hideContinueRow": False, "notifyUrl": ADDRESS}
+    web.configure(**mine)
     expect(card.get_by_text(tab.say(CUSTOMISED), exact=True)).to_have_count(len(GROUPS))
-    tab.button(RESET_ALL).click()
+    tab.button(RESET_ALL).dblclick()
     expect(card.locator(".rt-footer")).to_contain_text(tab.say(Text("Saved.", "已保存。")))
     expect(card.locator(".rt-tag")).to_have_count(0)
     assert saved(web) == {}
+
+    undo = tab.button(Text("Undo reset", "撤销恢复默认"))
+    undo.click()
+    expect(undo).to_be_hidden()
+    assert saved(web) == mine
 
 
 @in_both_languages
@@ -105,12 +113,14 @@ def test_the_page_has_our_title_icon_and_words_and_leads_with_the_common_fields(
 @pytest.mark.parametrize(
     ("language", "settings", "summary"),
     [
-        ("zh", {}, "请求失败后最多重试 15 分钟，被截断的回复会续写完整，仍然失败的轮次会自动继续，重启后恢复"),
+        ("zh", {}, "请求失败后最多重试 6 小时，被截断的回复会续写完整，仍然失败的轮次会自动继续，重启后恢复"),
         ("en", {"outageWaitMs": 5_400_000}, "A failed request is retried for up to 1.5 hours, a cut reply is finished"),
         ("en", {"outageWaitMs": 0, "liveWatch": False}, "retry and 3 more, a cut reply is finished, a turn that"),
         ("en", {"retryForever": True, "keepAliveOnMaxTokens": False}, "until it succeeds, a cut reply stays cut"),
         ("en", {"maxRequestRetries": 0}, "A failed request is left to DSH"),
         ("en", {"liveWatch": False, "resumeOnBoot": False}, "waits for you, and nothing resumes after a restart."),
+        ("en", {"fallbackModels": ["a/b", "c/d"]}, "after a restart. When a model cannot answer, a/b stands in."),
+        ("en", {"targetSessionId": "typo"}, "waits for you, and nothing resumes after a restart. “Only this session”"),
         ("en", {"paused": True}, "Recovery is paused"),
     ],
 )
@@ -122,18 +132,80 @@ def test_the_summary_follows_the_settings(tab, web, card, settings, summary):
 @pytest.mark.parametrize(
     ("language", "name", "typed", "kept", "complaint"),
     [
-        ("zh", "maxRequestRetries", "51", "3", "未保存：“每个请求的重试次数”必须是介于 0 和 50 之间的整数。"),
+        ("zh", "maxRequestRetries", "51", "3", "未保存：必须是介于 0 和 50 之间的整数。"),
+        ("zh", "delayMs", "90", "1.5", "必须是 0 秒到 1 分钟之间的时长。"),
         ("en", "maxRequestRetries", "", "3", "must be a whole number from 0 to 50."),
         ("en", "delayMs", "90", "1.5", "must be from 0 seconds to 1 minute."),
-        ("en", "notifyUrl", "example", "", "must be empty, or an http(s) address."),
+        ("en", "notifyUrl", "example", "", "must be a whole address"),
+        ("en", "notifyUrl", "http://:", "", "must be a whole address"),
+        ("en", "targetSessionId", "my session", "", "must be the id of one of your sessions."),
     ],
 )
-def test_a_bad_value_is_refused_with_its_range_and_the_old_one_stays(tab, web, card, name, typed, kept, complaint):
-    enter(tab.setting(name), typed)
-    expect(tab.setting(name)).to_contain_text(complaint)
-    expect(card.locator(".rt-footer").get_by_role("status")).to_contain_text(complaint)
-    expect(tab.setting(name).get_by_role("textbox")).to_have_value(kept)
+def test_a_bad_value_stays_with_its_complaint_until_it_is_discarded(tab, web, card, name, typed, kept, complaint):
+    field = tab.setting(name)
+    enter(field, typed)
+    expect(field.get_by_role("alert")).to_contain_text(complaint)
+    expect(card.locator(".rt-footer")).to_contain_text(tab.say(TABLE[name].about.label))
+    expect(field.locator("input")).to_have_value(typed)
     assert saved(web) == {}
+
+    tab.button(Text("Discard", "放弃修改")).click()
+    expect(field.locator("input")).to_have_value(kept)
+    expect(card.locator(".rt-problem")).to_have_count(0)
+
+
+@pytest.mark.parametrize("width", [1280, 420])
+def test_a_complaint_moves_nothing_and_outlasts_other_changes_until_the_value_is_mended(tab, web, card, width):
+    field, switch = tab.setting("outageWaitMs"), tab.setting("paused").get_by_role("switch")
+    tab.resize(width)
+    field.get_by_role("textbox").fill("1h")
+    before = tab.settled_box(switch)
+    switch.hover()
+    tab.page.mouse.down()
+    expect(field.get_by_role("alert")).to_be_visible()
+    assert switch.bounding_box() == before
+    tab.page.mouse.up()
+
+    expect(switch).to_be_checked()
+    expect(field.get_by_role("textbox")).to_have_value("1h")
+    expect(field.get_by_role("alert")).to_be_visible()
+    expect(card.locator(".rt-footer").get_by_role("status")).to_have_text("Not saved: Wait out an outage for.")
+    assert tab.accessibility_faults() == []
+
+    enter(field, "1")
+    expect(card.locator(".rt-footer").get_by_role("status")).to_have_text("Saved.")
+    assert saved(web) == {"paused": True, "outageWaitMs": 3_600_000}
+
+
+def test_a_unit_that_is_chosen_first_waits_for_its_number(tab, web, card):
+    field = tab.setting("scriptWaitMs")
+    field.get_by_role("combobox").focus()
+    field.get_by_role("combobox").select_option("day")
+    expect(card.locator(".rt-footer")).to_contain_text("Saved when you leave the field")
+    enter(field, "1")
+    until(lambda: saved(web) == {"scriptWaitMs": 86_400_000}, "a day to be saved")
+
+
+def test_an_address_with_a_token_for_a_host_is_taken(tab, web, card):
+    enter(tab.setting("notifyUrl"), "tgram://123456:ABC/789")
+    until(lambda: saved(web) == {"notifyUrl": "tgram://123456:ABC/789"}, "the address to be saved")
+
+
+def test_spare_models_are_picked_from_those_of_dsh_and_put_in_order(tab, web, card):
+    field = tab.setting("fallbackModels")
+    groups = web.call("session/modelCatalog")["groups"]
+    models = [f"{group['id']}/{model['id']}" for group in groups for model in group["models"]]
+    expect(field.get_by_role("option")).to_have_count(1 + len(models))
+    web.configure(fallbackModels=["gone/model"])
+    expect(field.get_by_role("listitem")).to_contain_text("DSH does not have this model.")
+
+    for model in models[:2]:
+        field.get_by_role("combobox").select_option(model)
+    field.get_by_label(f"Try earlier: {models[1]}").click()
+    assert tab.accessibility_faults() == []
+    field.get_by_label("Remove: gone/model").click()
+    until(lambda: saved(web) == {"fallbackModels": [models[1], models[0]]}, "the new order")
+    expect(field.get_by_role("option")).to_have_count(1 + len(models) - 2)
 
 
 def test_the_endings_are_disabled_while_their_switch_is_off(tab, card):
@@ -150,16 +222,16 @@ def test_the_card_works_by_keyboard_alone(tab, web, card):
     keys.press("Space")
     expect(header).to_have_attribute("aria-expanded", "true")
 
-    minutes = tab.setting("outageWaitMs").get_by_role("textbox")
-    tab.tab_to(minutes)
+    hours = tab.setting("outageWaitMs").get_by_role("textbox")
+    tab.tab_to(hours)
     keys.type("9")
     keys.press("Escape")
-    expect(minutes).to_have_value("15")
+    expect(hours).to_have_value("6")
     keys.press("ControlOrMeta+a")
     keys.type("2")
     keys.press("Tab")
     keys.press("ArrowDown")
-    until(lambda: saved(web) == {"outageWaitMs": 7_200_000}, "two hours to be saved")
+    until(lambda: saved(web) == {"outageWaitMs": 172_800_000}, "two days to be saved")
 
     tab.tab_to(tab.setting("paused").get_by_role("switch"))
     keys.press("Space")
@@ -174,20 +246,3 @@ def test_the_card_says_when_this_browser_blocks_notifications(tab, card):
     tab.page.evaluate("Object.defineProperty(Notification, 'permission', { value: 'denied', configurable: true }); 0")
     tab.setting("browserNotifications").get_by_role("switch").click()
     expect(tab.setting("browserNotifications")).to_contain_text("This browser blocks them.")
-
-
-def test_recoveries_totals_and_health_appear_as_they_happen(tab, web, provider, card):
-    expect(card).to_contain_text("Nothing has needed recovering yet.")
-    expect(card.locator("[data-health]")).to_have_text(re.compile(r"Running on Python 3\.\d+"))
-    for _ in range(5):
-        web.start(provider.script(Refusal(503), DONE).cue).ended()
-    failed(web, provider)
-
-    records = card.get_by_role("listitem")
-    expect(records.first).to_contain_text(f"Gave up{NO_CREDIT_REASON.en}")
-    expect(card.get_by_role("definition")).to_have_text(["5", "0", "0", "0", "1"])
-    expect(records).to_have_count(5)
-    card.get_by_role("button", name="Show more").click()
-    expect(records).to_have_count(6)
-    tab.speak("zh")
-    expect(records.first).to_contain_text(f"已放弃{NO_CREDIT_REASON.zh}")

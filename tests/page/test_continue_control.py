@@ -1,6 +1,8 @@
 """The "Continue task" control in the composer."""
 
+import re
 import signal
+from base64 import b64decode
 
 import pytest
 from playwright.sync_api import expect
@@ -16,6 +18,22 @@ from tests.page.scenes import ENDLESS, READY, answered, failed, in_both_language
 pytestmark = pytest.mark.xdist_group("page-continue-control")
 
 UNFINISHED = Text("Unfinished task", "任务未完成")
+PIXEL_PNG = b64decode(
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
+)
+#: Clicks whatever is at the centre of a button, and gives the labels of what it hit. It runs in the page, so that
+#: a busy machine stretches the gaps between the clicks as little as it can.
+HAMMER = """async (button, gapsMs) => {
+  const { x, y, width } = button.getBoundingClientRect();
+  const hit = [];
+  for (const gapMs of gapsMs) {
+    await new Promise((resolve) => setTimeout(resolve, gapMs));
+    const target = document.elementFromPoint(x + width / 2, y + width / 2).closest('button');
+    target?.click();
+    hit.push(target?.ariaLabel);
+  }
+  return hit;
+}"""
 
 
 def stopped(web, provider):
@@ -117,8 +135,38 @@ def test_it_is_absent_on_a_healthy_a_running_and_a_blank_session(tab, web, provi
     expect(tab.control).to_have_count(0)
 
 
-def test_it_gives_way_to_an_attachment(tab, web, provider):
-    expect(tab.show(failed(web, provider)).control).to_be_visible()
+def test_hammering_on_stop_continues_nothing_and_a_click_after_a_pause_does(tab, web, provider):
+    # DSH moves the composer at a session's first answer.
+    chat = answered(web, provider)
+    chat.prompt(provider.script(ENDLESS, DONE).cue)
+    expect(tab.show(chat).transcript.get_by_text(ENDLESS.text)).to_be_visible()
+    tab.asked.clear()
+    hit = tab.send.evaluate(HAMMER, [0, *[100, 300, 500] * 4])
+    assert hit[-4:] == ["Continue task"] * 4
+    expect(tab.control).to_be_enabled()
+    assert "continue" not in tab.asked
+    assert_continues_once(tab, chat)
+
+
+def test_it_stays_away_while_a_prompt_is_on_its_way(tab, web, provider):
+    chat, correction, held = stopped(web, provider), provider.script(Answer("Corrected.")), []
+    tab.show(chat).page.route("**/api/session/prompt", lambda route: held.append(route))
+    tab.draft.fill(correction.cue)
+    image = {"name": "a.png", "mimeType": "image/png", "buffer": PIXEL_PNG}
+    tab.composer.locator("input[type=file]").set_input_files(image)
+    expect(tab.send).to_be_enabled()
+    with tab.page.expect_request("**/api/session/prompt"):
+        assert "Continue task" not in tab.send.evaluate(HAMMER, [0, 150, 1500])
+
+    held[0].continue_()
+    expect(tab.transcript.get_by_text("Corrected.")).to_be_visible()
+    assert chat.ended(2).ours == []
+
+
+def test_it_gives_way_to_an_attachment_but_not_to_blanks(tab, web, provider):
+    tab.show(failed(web, provider)).draft.press("Space")
+    expect(tab.draft).to_have_js_property("textContent", " ")
+    expect(tab.control).to_be_enabled()
     tab.composer.locator("input[type=file]").set_input_files(
         {"name": "a.txt", "mimeType": "text/plain", "buffer": b"a"}
     )
@@ -128,7 +176,7 @@ def test_it_gives_way_to_an_attachment(tab, web, provider):
 
 def test_a_slow_double_click_does_not_stop_the_turn_that_it_started(tab, web, provider):
     chat = failed(web, provider, then=ENDLESS)
-    expect(tab.show(chat).control).to_be_visible()
+    expect(tab.show(chat).control).to_be_enabled()
     # Done in the page, so that a busy machine cannot stretch the gap between the clicks.
     second_click_hit = tab.control.evaluate(
         """async (control) => {
@@ -182,7 +230,7 @@ def test_with_its_switch_off_it_sits_beside_send_and_the_composer_does_not_move(
 
 def test_enter_in_the_draft_is_not_rebound_and_the_keyboard_reaches_the_control(tab, web, provider):
     chat = failed(web, provider)
-    expect(tab.show(chat).control).to_be_visible()
+    expect(tab.show(chat).control).to_be_enabled()
     tab.asked.clear()
     tab.draft.press("Enter")
     tab.tab_to(tab.control)
@@ -219,3 +267,17 @@ def test_the_continuation_goes_ahead_of_a_queued_prompt(tab, web, provider):
     expect(tab.conversation(chat).get_by_text(queued.cue)).to_have_count(1)
     expect(tab.rows("turn-trigger")).to_be_hidden()
     expect(tab.draft).to_have_text("")
+
+
+def test_a_session_that_fails_in_the_background_does_not_get_the_dot_of_one_that_succeeds(tab, web, provider):
+    tab.show(answered(web, provider))
+    broken, healthy = (tab.sidebar_row(start(web, provider)) for start in (failed, answered))
+    expect(healthy.locator("[data-state=done]")).to_be_visible()
+    expect(broken.locator("[data-state=done]")).to_be_attached()
+    expect(broken.locator("[data-state=done]")).to_be_hidden()
+    expect(broken).to_have_accessible_name(re.compile(f"^{UNFINISHED.en}"))
+
+    broken.hover()
+    line = tab.page.locator(".rt-hover-line")
+    expect(line).to_have_text(UNFINISHED.en)
+    expect(line.locator("../..").get_by_text("Completed")).to_be_hidden()

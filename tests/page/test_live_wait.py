@@ -1,29 +1,31 @@
-"""The bar above the composer, and the browser's notifications."""
+"""The bar above the composer."""
 
 import re
 
 import pytest
 from playwright.sync_api import expect
 
-from dsh_restart_task.drill.replies import Refusal, act, tool
-from dsh_restart_task.drill.tab import Tab
+from dsh_restart_task.drill.replies import Answer, Refusal, act, tool
+from dsh_restart_task.drill.tab import CONTINUE
 from dsh_restart_task.drill.waiting import until
 from dsh_restart_task.text import Text
 from tests.e2e.checks import DONE, outcomes
-from tests.page.scenes import MARKUP, NO_CREDIT_REASON, THROTTLE, THROTTLE_REASON, answered, failed, in_both_languages
+from tests.page.scenes import (
+    ENDLESS,
+    MARKUP,
+    NO_CREDIT,
+    NO_CREDIT_REASON,
+    THROTTLE,
+    THROTTLE_REASON,
+    answered,
+    failed,
+    in_both_languages,
+)
 
 pytestmark = pytest.mark.xdist_group("page-live-wait")
 
 RETRY_NOW = Text("Retry now", "立即重试")
 CANCEL = Text("Cancel", "取消")
-RECORD_NOTIFICATIONS = """
-  window.shown = [];
-  window.Notification = class {
-    static permission = 'granted';
-    constructor(title, { body }) { shown.push(`${title}: ${body}`); }
-  };
-  null
-"""
 
 
 def about_to_continue(web, provider):
@@ -109,6 +111,7 @@ def test_the_control_goes_ahead_of_a_pending_continuation(tab, web, provider):
 def test_after_giving_up_the_bar_says_why_and_what_would_help(tab, web, provider):
     expect(tab.show(failed(web, provider)).bar).to_contain_text(tab.say(NO_CREDIT_REASON))
     expect(tab.bar).to_contain_text(tab.say(Text("Top up the account", "请充值")))
+    expect(tab.bar).to_contain_text(tab.say(CONTINUE))
 
 
 def test_a_limit_too_far_off_is_given_up_with_its_time(tab, web, provider):
@@ -132,23 +135,74 @@ def test_markup_in_an_error_and_in_the_instruction_stays_text(tab, web, provider
     expect(tab.page.locator("img[src=x]")).to_have_count(0)
 
 
-def test_one_of_two_tabs_notifies_of_giving_up_and_of_waiting_but_not_of_the_past(tab, web, provider):
-    earlier = failed(web, provider)
-    other = Tab(tab.page.context, web).load(earlier)
-    for each in (tab, other):
-        each.page.evaluate(RECORD_NOTIFICATIONS)
-    expect(other.bar).to_be_visible()
-    with tab.page.context.expect_event("response", lambda answer: answer.url.endswith("restart-task/state")):
-        web.configure(browserNotifications=True)
+def test_retry_now_leaves_the_caret_in_the_draft_and_says_when_it_comes_to_nothing(tab, web, provider):
+    script = provider.script(THROTTLE)
+    chat = web.start(script.cue)
+    tab.show(chat).draft.fill("two")
+    tab.page.route("**/restart-task/retry", lambda route: route.fulfill(body="not an answer"), times=1)
+    tab.button(RETRY_NOW).click()
+    expect(tab.bar.get_by_role("alert")).to_have_text("Could not retry. DSH did not answer.")
 
-    def shown():
-        return [text for each in (tab, other) for text in each.page.evaluate("shown")]
+    tab.button(RETRY_NOW).click()
+    expect(tab.bar).to_contain_text(re.compile(r"Tried at \d\d:\d\d:\d\d, and it failed again\."))
+    expect(tab.bar.get_by_role("alert")).to_have_count(0)
+    tab.page.keyboard.type(" words")
+    expect(tab.draft).to_have_text("two words")
+    assert len(script.requests) == 2
+    chat.stop()
 
-    failed(web, provider)
-    (gave_up,) = until(shown, "a notification")
-    assert re.fullmatch(f"Gave up · .+: {NO_CREDIT_REASON.en}", gave_up)
-    waiting = web.start(provider.script(THROTTLE).cue)
-    (reset,) = until(lambda: shown()[1:], "a second notification")
-    assert re.fullmatch(f"Waiting for a reset.*: {THROTTLE_REASON.en} The limit lifts at .+", reset)
-    waiting.stop()
-    other.page.close()
+
+def test_an_outage_says_when_it_will_be_given_up(tab, web, provider):
+    web.configure(retryBaseDelayMs=60_000)
+    chat = web.start(provider.script(Refusal(503)).cue)
+    expect(tab.show(chat).bar).to_contain_text(re.compile(r"Gives up at .*\d\d:\d\d\."))
+    chat.stop()
+
+
+def test_a_lost_explanation_is_asked_for_again(tab, web, provider):
+    tab.page.route("**/restart-task/explain", lambda route: route.fulfill(body="not an answer"), times=1)
+    expect(tab.show(failed(web, provider)).bar).to_contain_text(NO_CREDIT_REASON.en)
+
+
+def test_a_limit_that_lifts_while_the_bar_shows_it_gives_way_to_continue(tab, web, provider):
+    web.configure(resetWaitMs=0, outageWaitMs=0, liveWatch=False)
+    chat = answered(web, provider)
+    tab.show(chat)
+    chat.prompt(provider.script(Refusal(429, "You exceeded your current quota.", retry_after=4)).cue)
+    expect(tab.bar).to_contain_text(re.compile(r"\.The limit lifted at [^.]+\. “Continue task” picks it up from here"))
+
+
+def test_the_advice_to_compact_goes_once_it_has_been_followed(tab, web, provider):
+    chat = web.start(provider.script(Answer("A long answer. " * 500)).cue)
+    chat.ended()
+    chat.prompt(provider.script(Refusal(413, "Request Entity Too Large")).cue)
+    expect(tab.show(chat).bar).to_contain_text("/compact")
+    assert chat.command("/compact")["kind"] == "success"
+    expect(tab.bar).to_contain_text("has been compacted since. “Continue task” picks it up from here.")
+
+
+def test_a_silent_reply_is_shown_and_retry_now_asks_for_it_again(tab, web, provider):
+    # The silence is shown at half of this.
+    web.configure(stallTimeoutMs=16_000)
+    chat = answered(web, provider)
+    tab.show(chat)
+    chat.prompt(provider.script(ENDLESS, DONE).cue)
+    expect(tab.bar).to_have_attribute("data-kind", "silence")
+    with tab.page.expect_response("**/restart-task/retry") as answer:
+        tab.button(RETRY_NOW).click()
+    assert answer.value.json() == {"ok": True}
+    expect(tab.transcript.get_by_text(DONE.text)).to_be_visible()
+    expect(tab.bar).to_be_hidden()
+
+
+def test_a_spare_that_stands_in_is_named_with_the_reason(tab, web, provider):
+    """Comes last, since sessions share what is known about a model."""
+    catalog = web.call("session/modelCatalog")
+    own = catalog["default"]
+    (models,) = (group["models"] for group in catalog["groups"] if group["id"] == own["provider"])
+    spare = next(f"{own['provider']}/{model['id']}" for model in models if model["id"] != own["model"])
+    web.configure(fallbackModels=[spare])
+    chat = web.start(provider.script(NO_CREDIT, ENDLESS).cue)
+    expect(tab.show(chat).bar).to_contain_text(re.compile(f"{spare} is standing in.*{NO_CREDIT_REASON.en}"))
+    chat.stop()
+    expect(tab.bar).to_be_hidden()

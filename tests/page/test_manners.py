@@ -67,7 +67,7 @@ def test_an_idle_page_makes_no_requests(browser, web, provider):
             return tab.asked
 
         expect(tab.load(healthy).transcript.get_by_text(READY.text)).to_be_visible()
-        assert tab.asked == ["broken"]
+        assert set(tab.asked) == {"broken"}
         assert asked_within_an_hour() == []
         expect(tab.show(broken).bar).to_be_visible()
         assert asked_within_an_hour() == []
@@ -94,7 +94,7 @@ def test_a_tab_in_the_background_lets_go_of_its_connection(tab, web, provider):
     chat.stop()
 
 
-def test_a_streamed_token_runs_nothing_of_ours_but_the_check_that_skips_rendering(browser, web, provider):
+def test_a_streamed_token_runs_nothing_of_ours_but_two_checks_that_skip_rendering(browser, web, provider):
     chat = failed(web, provider)
     chat.act("continue")
     chat.ended(2)
@@ -117,6 +117,7 @@ def test_a_streamed_token_runs_nothing_of_ours_but_the_check_that_skips_renderin
         chat.stop()
         calls = {name: count for script in scripts for name, count in our_calls(tab, script)}
         assert calls.pop("isSameSession") > 0
+        assert calls.pop("hasPendingPrompt") > 0
         assert max(calls.values(), default=0) < TOKENS / 2
 
 
@@ -128,7 +129,7 @@ def our_calls(tab, script):
         """async ([url, name]) => {
           const text = await (await fetch(url)).text();
           const start = text.indexOf(`load({ id: "${name}"`);
-          return [start, text.indexOf("return modules['client/index.js']", start)];
+          return [start, text.indexOf("return { ...module.exports }", start)];
         }""",
         [script["url"], PACKAGE],
     )
@@ -138,7 +139,7 @@ def our_calls(tab, script):
             yield function["functionName"] or whole["startOffset"], whole["count"]
 
 
-@pytest.mark.parametrize("action", ["state", "broken", "history", "explain", "retry", "cancel", "continue"])
+@pytest.mark.parametrize("action", ["state", "broken", "history", "explain", "retry", "cancel", "continue", "uptime"])
 def test_the_route_answers_401_without_the_cookie(web, action):
     request = urllib.request.Request(f"{web.origin}{ROUTE}/{action}", b"{}", {"Content-Type": "application/json"})
     with pytest.raises(urllib.error.HTTPError, match="401"):
@@ -158,8 +159,13 @@ def test_disabling_the_plugin_restores_the_page_and_enabling_it_brings_all_back(
         switch.click()
         expect(switch).to_be_checked(checked=is_enabled)
 
+    # By this attribute DSH removes a plugin's styles, which later releases leave to the plugin.
+    tab.page.locator(f'style[data-plugin="{PACKAGE}"]').evaluate_all(
+        "(styles) => styles.forEach((style) => { delete style.dataset.plugin; style.dataset.ours = ''; })"
+    )
+    expect(tab.page.locator("head > style[data-ours]")).to_have_count(1)
     set_enabled(False)
-    expect(tab.page.locator(f'style[data-plugin="{PACKAGE}"]')).to_have_count(0)
+    expect(tab.page.locator(f'style[data-ours], style[data-plugin="{PACKAGE}"]')).to_have_count(0)
     expect(tab.show(chat).rows("turn-trigger")).to_be_visible()
     expect(tab.send).to_be_visible()
     expect(tab.page.get_by_role("button", name="Jump to turn")).to_have_count(2)

@@ -21,7 +21,7 @@ def expect_in_both_languages(tab, element, text):
         expect(element).to_contain_text(tab.say(text))
 
 
-def test_a_field_that_an_older_host_lacks_and_a_write_that_dsh_refuses_are_explained(home, open_tab):
+def test_a_field_that_an_older_plugin_lacks_and_a_write_that_dsh_refuses_are_explained(home, open_tab):
     home.command("web")
     contract = home.path / "profiles/web/node_modules" / PACKAGE / "lib/contract.js"
     newer = contract.read_text("utf-8")
@@ -33,6 +33,7 @@ def test_a_field_that_an_older_host_lacks_and_a_write_that_dsh_refuses_are_expla
 
     with Web(home) as web:
         tab = open_tab(web).load().show_card()
+        tab.unfold_card()
         expect(tab.setting("resumeOnBoot").get_by_role("switch")).to_be_disabled()
         expect_in_both_languages(tab, tab.setting("resumeOnBoot"), Text("is older than this page", "比本页面旧"))
 
@@ -40,8 +41,10 @@ def test_a_field_that_an_older_host_lacks_and_a_write_that_dsh_refuses_are_expla
         minutes.fill("20")
         minutes.press("Enter")
         expect_in_both_languages(tab, tab.setting("outageWaitMs"), Text("DSH did not accept", "DSH 没有接受"))
-        expect(minutes).to_have_value("10")
+        expect(minutes).to_have_value("20")
         assert tab.accessibility_faults() == []
+        minutes.press("Escape")
+        expect(minutes).to_have_value("10")
         assert tab.errors == []
 
 

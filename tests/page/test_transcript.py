@@ -155,6 +155,8 @@ def test_hidden_marks_leave_no_hole_and_the_rest_jump_to_their_turns(tab, long_c
     tab.load(long_chat)
     assert all_marks(tab) == HUMAN
     expect(preview_of(tab, JOINED)).to_contain_text(f"Question {JOINED}?")
+    answer = preview_of(tab, 39).evaluate("(card) => getComputedStyle(card, '::after').content")
+    assert answer == '"Answer 40."'
     assert_jumps_to(tab, 41)
     scroll_rail(tab, 0)
     assert_jumps_to(tab, 9)

@@ -44,3 +44,13 @@ def test_values_arrive_under_their_python_names():
 def test_a_bad_value_is_refused_with_name_and_range(value):
     with pytest.raises(SettingError, match="maxConsecutive must be a whole number from 0 to 50"):
         parse_settings({"maxConsecutive": value})
+
+
+def test_a_refused_address_is_not_repeated():
+    with pytest.raises(SettingError, match=r"^notifyUrl must be empty, or an address$"):
+        parse_settings({"notifyUrl": "tgram:// secret"})
+
+
+def test_what_only_the_card_refuses_still_loads():
+    parsed = parse_settings({"notifyUrl": "http://:", "targetSessionId": "any text"})
+    assert parsed == Settings(notify_url="http://:", target_session_id="any text")
