@@ -44,8 +44,9 @@ def ready(web):
 
 
 def outcomes(web, chat):
-    """What the journal holds about a session, oldest first."""
-    return [record["outcome"] for record in web.route("history")["recent"][::-1] if record["sessionId"] == chat.id]
+    """What the journal holds about a session, oldest first. `finished` is left out, since it follows a moment later."""
+    records = [record for record in web.route("history")["recent"][::-1] if record["sessionId"] == chat.id]
+    return [record["outcome"] for record in records if record["outcome"] != "finished"]
 
 
 def pursue_goal(provider, first_reply):
