@@ -24,8 +24,8 @@ def fences(text: str) -> list[Fence]:
     for line in FENCE_LINE.finditer(text):
         has_info = bool(line[2].strip())
         if opening is None:
-            # Bare tildes more often underline a heading.
-            opening = line if has_info or line[1][0] == "`" else None
+            # A longer row of tildes underlines a heading.
+            opening = line if has_info or not line[1].startswith("~~~~") else None
         elif not has_info and line[1].startswith(opening[1]):
             found.append(Fence(opening.start(), opening.end(), line.end()))
             opening = None

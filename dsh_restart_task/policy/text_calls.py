@@ -10,8 +10,8 @@ from dsh_restart_task.protocol.rescue import CALL_MARKUP_PATTERN
 from dsh_restart_task.text import Text
 
 MAX_DROPPED = 2
-#: The name of the tool follows the opening markup within this many characters.
-NAME_WITHIN_CHARS = 300
+#: How far from the markup its introduction, or the name of its tool, is looked for.
+NEARBY_CHARS = 300
 
 WRITTEN_AS_TEXT = Text(
     "A tool call was written as text, and was asked for again.", "工具调用被写成了文本，已重新请求。"
@@ -28,17 +28,18 @@ CALL_FOR_REAL = Text(
 )
 
 MARKUP = re.compile(CALL_MARKUP_PATTERN)
-QUOTED_LINE = re.compile(r"^(?: {0,3}>).*", re.MULTILINE)
+IN_QUOTED_LINE = re.compile(r"^(?: {0,3}>| {4}|\t).*\Z", re.MULTILINE)
 #: A call starts a line, or follows a sentence. Inside one, it is being talked about.
-BEFORE_A_CALL = re.compile(r"(?:\A|\n {0,3}|[.!:>。！：] *)\Z")
-EXAMPLE = re.compile(
-    r"\b(?:example|e\.g\.|for instance|looks? like|like this|format|syntax|would (?:be|write|emit))"
-    r"|例如|示例|比如|格式|形如",
+BEFORE_A_CALL = re.compile(r"(?:\A|[\n.!:>。！：]) *\Z")
+INTRODUCES_EXAMPLE = re.compile(
+    r"(?:\b(?:example|e\.g\.|for instance|like(?: this| so)?|(?:format|syntax) is|this (?:format|syntax)|as follows)"
+    r"|例如|示例|比如|如下|形如)[:：,]?\s*\Z",
     re.IGNORECASE,
 )
 #: A call ends in a tag or in its JSON, unless the server has swallowed the end.
 ENDS_IN_MARKUP = re.compile(r"(?:[>}\]]|<[^\s>]*)\Z")
 CLOSING_TAG = re.compile(r"</[^<>]{0,30}(?:call|calls|use|invoke|function)>|end[|｜]>")
+WORDS_AFTER_TAG = re.compile(r"[^<>]{0,60}> *(?:[A-Za-z]+ [A-Za-z]|[\u4e00-\u9fff，。,.])")
 DEEPSEEK_MARKUP = re.compile("DSML|▁")
 
 
@@ -51,19 +52,17 @@ def decide_text_call(reply: FinalReply) -> AskAgain | EndTurn | LetBe:
 
 
 def is_call(text: str, tools: tuple[str, ...]) -> bool:
-    own_words = QUOTED_LINE.sub("", without_code(text)).strip()
-    markup = MARKUP.search(own_words)
+    markup = MARKUP.search(own_words := without_code(text))
     if not markup or not tools:
         return False
-    lead, call = own_words[: markup.start()][-NAME_WITHIN_CHARS:], own_words[markup.start() :]
-    if not BEFORE_A_CALL.search(lead) or EXAMPLE.search(lead.rstrip().rpartition("\n")[2]):
+    lead, call = own_words[: markup.start()][-NEARBY_CHARS:], own_words[markup.start() :].rstrip()
+    is_closed = bool(CLOSING_TAG.search(call))
+    is_explained = WORDS_AFTER_TAG.match(call[1:]) or (is_closed and not ENDS_IN_MARKUP.search(call[-NEARBY_CHARS:]))
+    if is_explained or IN_QUOTED_LINE.search(lead) or INTRODUCES_EXAMPLE.search(lead):
         return False
-    # Words after a call explain it.
-    if CLOSING_TAG.search(call) and not ENDS_IN_MARKUP.search(call[-NAME_WITHIN_CHARS:]):
-        return False
-    opening = call[:NAME_WITHIN_CHARS]
     if DEEPSEEK_MARKUP.search(markup[0]):
         # Nobody types these tokens by chance, and servers garble or cut what follows them.
-        return True
+        return is_closed or bool(BEFORE_A_CALL.search(lead))
     names = "|".join(map(re.escape, tools))
-    return bool(re.search(rf"""[>"'=.\]]\s*(?:{names})(?:["'<>:\[{{(\n]|$)""", opening))
+    names_a_tool = re.search(rf"""[>"'=.\]]\s*(?:{names})(?:["'<>:\[{{(\n]|$)""", call[:NEARBY_CHARS])
+    return bool(names_a_tool and BEFORE_A_CALL.search(lead))

@@ -1,0 +1,43 @@
+"""Whether healthy text is ever taken for a loop, a call written as text or a dropped stream."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks import corpus
+from benchmarks.report import Row
+from dsh_restart_task.drill.home import Home
+from dsh_restart_task.drill.provider import Provider
+from dsh_restart_task.drill.replies import Answer
+from dsh_restart_task.policy.repetition import AT_A_CUT, WHILE_STREAMING, Room, ends_in_loop
+from dsh_restart_task.protocol.rescue import LOOP_LOOK_EVERY_CHARS
+
+
+def measure(scratch: Path) -> Iterator[Row]:
+    kinds = {kind: [Answer(text) for text in texts] for kind, texts in corpus.gather(scratch).items()}
+    with Provider() as provider:
+        for kind, replies in kinds.items():
+            texts = [text for reply in replies for text in (reply.reasoning, reply.text)]
+            yield {
+                "text": kind,
+                "replies": len(replies),
+                "MB": corpus.size(texts) / corpus.MB,
+                "disturbed in DSH": _disturbed(Home(scratch / kind, provider.url), provider, replies),
+                # A scripted stream may be over before the worker has answered, so the detector is also asked alone.
+                "loops, at any look": sum(_ever_loops(text, WHILE_STREAMING) for text in texts),
+                "loops, if cut at any look": sum(_ever_loops(text, AT_A_CUT) for text in texts),
+            }
+
+
+def _disturbed(home: Home, provider: Provider, replies: list[Answer]) -> int:
+    """How many took more than one request, or did not arrive as they were sent."""
+    count = 0
+    with home.sdk() as harness:
+        for reply in replies:
+            script = provider.script(reply)
+            count += harness.run(script.cue).final_response != reply.text or len(script.requests) != 1
+    return count
+
+
+def _ever_loops(text: str, room: Room) -> bool:
+    ends = range(LOOP_LOOK_EVERY_CHARS, len(text) + LOOP_LOOK_EVERY_CHARS, LOOP_LOOK_EVERY_CHARS)
+    return any(ends_in_loop(text[:end], room) for end in ends)
