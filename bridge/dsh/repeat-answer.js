@@ -1,6 +1,5 @@
 // Makes an earlier answer the turn's last reply again, since every reader takes the last reply for the answer.
-import { PRODUCER_KIND } from '../../lib/contract.js';
-import { newId } from './messages.js';
+import { hide } from './steer.js';
 
 /**
  * The answer and all that followed it leave the model's context, so that its reasoning, which a provider may have
@@ -11,15 +10,9 @@ import { newId } from './messages.js';
  * @param {string} text in place of the answer's own
  * @returns {Chunk[]} a whole stream
  */
-export function repeatAnswer({ session: { agent }, turn, step }, work, answer, text) {
-  for (const seq of work.seqs.filter((seq) => seq >= answer.seq && agent.session.surface.nodes.includes(seq))) {
-    const source = { kind: PRODUCER_KIND, ...(seq === answer.seq && { joinedStep: answer.step }) };
-    agent.session.append(
-      'developer/message',
-      { turn: turn.number, step: step.number, message: { id: newId(), role: 'developer', content: [], source } },
-      { surfaceOp: { op: 'replace', startSeq: seq, endSeq: seq }, sourceEventSeqs: [seq] },
-    );
-  }
+export function repeatAnswer({ session, turn }, work, answer, text) {
+  hide(session, { seq: answer.seq, row: { turn: turn.number, step: answer.step } });
+  for (const seq of work.seqs.filter((seq) => seq > answer.seq)) hide(session, { seq });
   const { content, source } = answer.message;
   const first = content.findIndex(({ type }) => type === 'text');
   const blocks = content.map((block, index) =>

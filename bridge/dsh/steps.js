@@ -1,6 +1,5 @@
 // The boundaries of a turn's steps, and what would carry a task on after its turn.
 import { TRIGGERS } from '../../lib/contract.js';
-import { unlessClosing } from './closing.js';
 import { notice } from './messages.js';
 import { isFromHuman, Session } from './session.js';
 
@@ -24,16 +23,6 @@ export function beforeStep(door, listener) {
  */
 export function onTurnStopping(door, listener) {
   door.on('agent/turn-stopping', ({ agent, signal }) => listener(Session.of(agent), signal));
-}
-
-/**
- * Keeps the turn going for another step.
- * @param {Session} session
- * @param {Reminder} reminder
- * @returns {boolean} false if the agent is being disposed
- */
-export function remind({ agent }, reminder) {
-  return unlessClosing(() => agent.steer(messageOf(reminder)));
 }
 
 /** A prompt or any other message is waiting for this session. @param {Session} session */

@@ -5,7 +5,6 @@ import { closeConnection } from './responses.js';
 
 /** @type {IteratorResult<Chunk>} */
 const DONE = { done: true, value: undefined };
-const GUESSED_CUT = { kind: 'max-tokens', isGuess: true };
 /** @type {Map<string, BlockKind>} */
 const DELTA_KINDS = new Map([
   ['text-delta', 'text'],
@@ -172,7 +171,7 @@ export class WatchedReply {
       await watcher.onEnd?.(end);
       if (this.#isTakenForCut) Object.assign(end, { isCut: true, isFinal: false });
     }
-    this.#end(this.#isTakenForCut ? { ...finish, reason: GUESSED_CUT } : finish);
+    this.#end(this.#isTakenForCut ? { ...finish, reason: { kind: 'max-tokens' } } : finish);
   }
 
   /** @param {Finish} finish */

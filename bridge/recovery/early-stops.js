@@ -2,7 +2,8 @@
 import { NO_MORE_WORK, NO_MORE_WORK_CODE } from '../../lib/contract.js';
 import { describeSession } from '../dsh/facts.js';
 import { repeatAnswer } from '../dsh/repeat-answer.js';
-import { describeDrivers, hasInput, onTurnStopping, remind } from '../dsh/steps.js';
+import { steer } from '../dsh/steer.js';
+import { describeDrivers, hasInput, onTurnStopping } from '../dsh/steps.js';
 
 /**
  * The latest nudge.
@@ -36,7 +37,7 @@ export function watchEarlyStops(door, { worker, replies, workOf, isOn, record })
     };
     const decision = await worker.ask('stopping', { stopping }, signal);
     if (decision?.action !== 'remind' || signal.aborted || hasInput(session)) return;
-    if (!remind(session, decision)) return;
+    if (!steer(session, decision.instruction, decision.reason.en)) return;
     nudges.set(work, { answer, calls: calls.length, completedTodos, count: count + 1 });
     record(session, decision.reason);
   });

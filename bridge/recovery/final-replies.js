@@ -1,7 +1,8 @@
 // A reply that would end the turn as complete, but is a tool call written as text, or a stream that was dropped.
 import { CALL_MARKUP_PATTERN, DANGLING_END_PATTERN, FENCE_LINE_PATTERN, TEXT_CALL_CODE } from '../../lib/contract.js';
 import { describeSession, tailOf } from '../dsh/facts.js';
-import { remind } from '../dsh/steps.js';
+import { piecesAskedFor } from '../dsh/pieces.js';
+import { steer } from '../dsh/steer.js';
 
 const CALL_MARKUP = new RegExp(CALL_MARKUP_PATTERN);
 const FENCE_LINES = new RegExp(FENCE_LINE_PATTERN, 'gm');
@@ -13,8 +14,6 @@ export function watchFinalReplies(door, { worker, replies, isOn, record }) {
   const dropped = new WeakMap();
   /** By turn. @type {WeakMap<object, number>} */
   const takenForCut = new WeakMap();
-  /** By turn: the number of the latest step whose reply was cut. @type {WeakMap<object, number>} */
-  const cutSteps = new WeakMap();
 
   /** @type {(reply: WatchedReply, text: string) => Given.FinalReply} */
   const describe = (reply, text) => ({
@@ -22,7 +21,7 @@ export function watchFinalReplies(door, { worker, replies, isOn, record }) {
     text,
     tools: reply.offeredTools,
     promptHasMarkup: CALL_MARKUP.test(reply.prompt),
-    followsCut: cutSteps.get(reply.turn) === reply.step.number - 1,
+    followsCut: piecesAskedFor(reply.session).text !== '',
     dropped: dropped.get(reply.step),
     takenForCut: takenForCut.get(reply.turn),
   });
@@ -35,7 +34,7 @@ export function watchFinalReplies(door, { worker, replies, isOn, record }) {
     if (decision.action === 'end-turn') {
       // The reply stays for the user to read, so it takes one more step to fail the turn.
       replies.failNextRequest(reply.session, TEXT_CALL_CODE, decision.reason);
-      remind(reply.session, { reason: decision.reason, instruction: decision.reason.en });
+      steer(reply.session, decision.reason.en, decision.reason.en);
     } else if (reply.drop({ ...decision, code: TEXT_CALL_CODE, next: 'resend' })) {
       dropped.set(reply.step, (dropped.get(reply.step) ?? 0) + 1);
       record(reply.session, decision.reason);
@@ -50,14 +49,12 @@ export function watchFinalReplies(door, { worker, replies, isOn, record }) {
     const decision = await worker.ask('unfinishedReply', { reply: describe(reply, text) }, reply.signal);
     if (decision?.action !== 'treat-as-cut' || reply.signal.aborted) return;
     reply.markAsCut();
-    cutSteps.set(reply.turn, reply.step.number);
     takenForCut.set(reply.turn, (takenForCut.get(reply.turn) ?? 0) + 1);
     record(reply.session, decision.reason);
   }
 
   replies.add(door, (reply) => ({
-    async onEnd({ isCut, isFinal, text }) {
-      if (isCut) cutSteps.set(reply.turn, reply.step.number);
+    async onEnd({ isFinal, text }) {
       if (isFinal && !(await rescueTextCall(reply, text))) await rescueDroppedStream(reply, text);
     },
   }));

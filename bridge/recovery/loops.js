@@ -1,6 +1,7 @@
 // A reply that repeats itself: sends the worker samples of it, and drops it when told to.
 import { REPLY_LOOP_CODE } from '../../lib/contract.js';
 import { describeSession } from '../dsh/facts.js';
+import { piecesAskedFor } from '../dsh/pieces.js';
 import { Sampler } from './sampler.js';
 
 /** @type {(door: Door, rescue: Rescue) => void} */
@@ -10,8 +11,9 @@ export function watchLoops(door, { worker, replies, isOn, record }) {
 
   replies.add(door, (reply) => {
     if (!isOn('stopLoops')) return undefined;
-    /** @type {Partial<Record<BlockKind, Sampler>>} */
-    const samplers = {};
+    // A piece may go on inside a code fence that an earlier one opened.
+    const earlier = piecesAskedFor(reply.session).text;
+    const samplers = { text: new Sampler(earlier), reasoning: new Sampler(), 'tool-call': new Sampler() };
     /** @type {BlockKind} */
     let latest = 'text';
 
@@ -27,12 +29,13 @@ export function watchLoops(door, { worker, replies, isOn, record }) {
 
     return {
       onText(kind, text) {
-        const sample = (samplers[(latest = kind)] ??= new Sampler()).add(text);
+        latest = kind;
+        const sample = samplers[kind].add(text);
         if (sample) void show(kind, sample);
       },
       // Tier 2 is about to wait for the worker anyway.
       async onEnd({ isCut }) {
-        const sample = isCut && samplers[latest]?.sample();
+        const sample = isCut && samplers[latest].sample();
         if (sample) await show(latest, sample);
       },
     };

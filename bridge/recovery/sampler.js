@@ -9,8 +9,12 @@ import {
 } from '../../lib/contract.js';
 
 export class Sampler {
-  #text = '';
+  #text;
   #lookAt = LOOP_FIRST_LOOK_CHARS;
+
+  constructor(text = '') {
+    this.#text = text;
+  }
 
   /** @param {string} delta @returns {string | undefined} a sample, if one is due */
   add(delta) {

@@ -44,7 +44,8 @@ DEEPSEEK_MARKUP = re.compile("DSML|▁")
 
 
 def decide_text_call(reply: FinalReply) -> AskAgain | EndTurn | LetBe:
-    if reply.prompt_has_markup or not is_call(reply.text, reply.tools):
+    # An earlier piece may have opened a code fence.
+    if reply.follows_cut or reply.prompt_has_markup or not is_call(reply.text, reply.tools):
         return LetBe(reason=NO_CALL)
     if reply.dropped >= MAX_DROPPED:
         return EndTurn(reason=KEEPS_WRITING)

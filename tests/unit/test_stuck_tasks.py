@@ -108,7 +108,8 @@ DSML = '<｜DSML｜invoke name="bash">\n<｜DSML｜parameter name="command">ls</
 def test_a_call_written_as_text_is_asked_for_twice(text):
     decisions = [type(decide_text_call(final(text, dropped=dropped))) for dropped in range(3)]
     assert decisions == [AskAgain, AskAgain, EndTurn]
-    assert isinstance(decide_text_call(final(text, prompt_has_markup=True)), LetBe)
+    for maybe_quoted in (final(text, prompt_has_markup=True), final(text, follows_cut=True)):
+        assert isinstance(decide_text_call(maybe_quoted), LetBe)
 
 
 @pytest.mark.parametrize(
