@@ -112,7 +112,7 @@ def _scan(home: Home) -> Row:
     scanner = Scanner(dsh, Hooks(), Settings(), Memory(first_run_at=0), time.time())
     return {
         "listing (s)": statistics.median(seconds(lambda: list(dsh.logs())) for _ in range(5)),
-        "scan (s)": statistics.median(seconds(lambda: scanner.survey(dsh.logs())) for _ in range(5)),
+        "scan (s)": statistics.median(seconds(lambda: scanner.scan(dsh.logs())) for _ in range(5)),
     }
 
 

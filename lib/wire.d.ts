@@ -24,10 +24,16 @@ declare namespace Wire {
     stopping: { params: { stopping: Given.Stopping }; result: Wire.Remind | Wire.LetBe };
     nudgedReply: { params: { answer: string; reply: Given.NudgedReply }; result: string | null };
     rescued: { params: { sessionId: string; turn: number; reason: Given.Text }; result: null };
-    idle: { params: { idle: Given.Idle }; result: Wire.IdleAnswer };
+    idle: { params: { idle: Given.Idle; waited?: readonly ("command" | "delay")[] | null }; result: Wire.IdleAnswer };
+    waitToContinue: { params: { wait: Given.ContinuationWait }; result: boolean };
     continued: { params: { sessionId: string; turn: number; trigger: "piece" | "by-hand" | "failure" | "resume"; reason: Given.Text; failure?: Given.Failure | null }; result: null };
-    continuationCancelled: { params: { sessionId: string; turn: number }; result: null };
-    boot: { params: { startedAt: number; loadedAt: number; held?: readonly (string)[] | null }; result: readonly (string)[] };
+    continuationCancelled: { params: { sessionId: string; ending?: Given.Ending | null }; result: null };
+    planResumes: { params: { startedAt: number; loadedAt: number; only?: readonly (string)[] | null; inspected?: readonly (Given.Summary)[] | null }; result: Wire.ResumePlan };
+    awaitNextLook: { params: { startedAt: number }; result: boolean };
+    beforeOpening: { params: { sessionId: string; startedAt: number; pauseS?: number | null }; result: boolean };
+    beforeInspecting: { params: { sessionId: string; startedAt: number }; result: boolean };
+    afterLoading: { params: { sessionId: string; startedAt: number; isOpen?: boolean | null; refusal?: string | null }; result: null };
+    brokenSessions: { params: { startedAt: number }; result: readonly (string)[] };
     waitingForUser: { params: { sessionId: string; turn: number; kind: "approval" | "question" }; result: boolean };
     waitingForUserEnded: { params: { sessionId: string; turn: number }; result: null };
     sessionRested: { params: { sessionId: string; ending: Given.Ending; hasWorkLeft: boolean }; result: null };
@@ -41,6 +47,7 @@ declare namespace Wire {
   }
   type AskAgain = { reason: Wire.Text; instruction: string; action: "ask-again" };
   type CompactionRetry = { ticket: Wire.Ticket; tally: Wire.StepTally };
+  type ContinuationWait = { kind: "command" | "delay"; ticket: Wire.Ticket; commandAt: number | null; endsWithModel: boolean };
   type Continue = { reason: Wire.Text; instruction: string; trigger: "piece" | "by-hand" | "failure" | "resume"; delayS: number; action: "continue" };
   type Delivery = { at: number; isDelivered: boolean; result: Wire.Text; isRefused: boolean };
   type EndTurn = { reason: Wire.Text; action: "end-turn" };
@@ -50,7 +57,7 @@ declare namespace Wire {
   type Greeting = { protocol: number; version: string; python: Wire.Python; extensions: readonly (string)[]; warnings: readonly (string)[] };
   type HandOver = { reason: Wire.Text; skipDshRetry: boolean; action: "hand-over" };
   type History = { tasks: readonly (Wire.Task)[]; recent: readonly (Wire.JournalRecord)[]; totals: Record<string, number>; delivery: Wire.Delivery | null };
-  type IdleAnswer = { decision: Wire.Continue | Wire.Leave; summary: string; ticket: Wire.Ticket | null };
+  type IdleAnswer = { decision: Wire.Continue | Wire.Leave; summary: string; wait: Wire.ContinuationWait | null; streak: number; rearmsGoal: boolean; hasNews: boolean };
   type JournalRecord = { at: number; outcome: "recovered" | "waiting-for-reset" | "extended" | "continued" | "continued-by-hand" | "resumed" | "gave-up" | "left" | "unreadable" | "still-waiting" | "wait-ended" | "switched" | "switched-back" | "rescued" | "waiting-for-you" | "finished"; sessionId: string; turn: number; reason: Wire.Text; failureClass: "outage" | "glitch" | "limit" | "permanent" | "dsh" | null; code: string | null; status: number | null; resetAt: number | null; waitedS: number; model: string | null; cause: Wire.Text | null; advice: Wire.Text | null; followsNotice: boolean; hasAddress: boolean };
   type KeepWaiting = { reason: Wire.Text; delayS: number; action: "keep-waiting" };
   type Leave = { reason: Wire.Text; givesUp: boolean; action: "leave" };
@@ -63,6 +70,8 @@ declare namespace Wire {
   type Remind = { reason: Wire.Text; instruction: string; action: "remind" };
   type ReplyAnswer = { decision: Wire.GoOn | Wire.LetEnd; summary: string; isWhole: boolean; text: string; addition: string };
   type Rescue = { cause: Wire.Text; count: number };
+  type Resume = { sessionId: string; subagents: readonly (string)[]; subagentsAdvanced: boolean; isRisky: boolean; pauseS: number };
+  type ResumePlan = { groups: readonly (readonly (Wire.Resume)[])[]; undecided: readonly (string)[]; toInspect: readonly (string)[]; inspectsAll: boolean };
   type Retry = { reason: Wire.Text; pause: Wire.Pause; tally: Wire.StepTally; othersFirst: boolean; action: "retry" };
   type RetryAnswer = { decision: Wire.Retry | Wire.HandOver; ticket: Wire.Ticket | null; maySendEarly: boolean; awaitsReset: boolean };
   type State = { revision: number; waits: readonly (Wire.LiveWait)[]; statuses: readonly (Wire.Status)[]; notices: readonly (Wire.JournalRecord)[] };
@@ -77,26 +86,29 @@ declare namespace Wire {
 
 /** What the worker takes. A field that has a default may be left out, or null. */
 declare namespace Given {
+  type ContinuationWait = { kind: "command" | "delay"; ticket: Given.Ticket; commandAt?: number | null; endsWithModel?: boolean | null };
   type CutAnswer = { text?: string | null; stopped?: readonly (string)[] | null };
   type Ending = { turn: number; at: number; kind: string; abortedBy?: string | null; hook?: string | null; failure?: Given.Failure | null };
   type Failure = { code: string; message: string; at: number; status?: number | null; retryAfterS?: number | null; afterOutput?: boolean | null };
   type FinalReply = { session: Given.Session; text: string; tools?: readonly (string)[] | null; promptHasMarkup?: boolean | null; followsCut?: boolean | null; dropped?: number | null; takenForCut?: number | null };
   type FinishedCall = { name: string; arguments?: string | null; digest: string; tookS?: number | null; hasFailed?: boolean | null };
-  type Idle = { session: Given.Session; occasion: "ended" | "opened" | "boot" | "by-hand"; ending?: Given.Ending | null; isRunning?: boolean | null; tail?: string | null; unknownCalls?: readonly (Given.ToolCall)[] | null; interruptedSubagents?: readonly (string)[] | null; isSettled?: boolean | null; now?: number | null };
+  type Goal = { phase: string; isArmed: boolean; roundsLeft: number; wasCutOff: boolean };
+  type Idle = { session: Given.Session; occasion: "ended" | "opened" | "boot" | "by-hand"; ending?: Given.Ending | null; isRunning?: boolean | null; tail?: string | null; cutAnswer?: Given.CutAnswer | null; unknownCalls?: readonly (Given.ToolCall)[] | null; interruptedSubagents?: readonly (string)[] | null; subagentsAdvanced?: boolean | null; goal?: Given.Goal | null; openTodos?: number | null; isSettled?: boolean | null; now?: number | null; orphans?: readonly (number)[] | null };
   type NudgedReply = { text?: string | null; failure?: Given.Failure | null; calls?: readonly (Given.FinishedCall)[] | null };
   type Pause = { delayS: number; wakesFromS?: number | null; sharesUntilS?: number | null; backsOff?: boolean | null; isNewcomer?: boolean | null };
   type RepeatedSteps = { session: Given.Session; steps: readonly (Given.ToolStep)[] };
   type ReplySample = { session: Given.Session; kind?: "text" | "reasoning" | "tool-call" | null; text: string; dropped?: number | null };
   type RequestError = { session: Given.Session; turn?: number | null; route: string; failure: Given.Failure; tally?: Given.StepTally | null; dshAlwaysRetries?: boolean | null; now?: number | null; jitter?: number | null; routeIsCrowded?: boolean | null };
   type Response = { status: number; headers?: Record<string, string> | null; body?: string | null };
-  type Session = { id: string; mode?: "interactive" | "headless" | "sdk" | null; isSubagent?: boolean | null; isScripted?: boolean | null; isArchived?: boolean | null; prompt?: string | null; streak?: number | null; resumes?: number | null; trigger?: "piece" | "by-hand" | "failure" | "resume" | null; hasOutput?: boolean | null };
+  type Session = { id: string; mode?: "interactive" | "headless" | "sdk" | null; isSubagent?: boolean | null; isScripted?: boolean | null; isArchived?: boolean | null; prompt?: string | null; streak?: number | null; paidAttempts?: number | null; completedSteps?: number | null; workingSince?: number | null; trigger?: "piece" | "by-hand" | "failure" | "resume" | null; hasOutput?: boolean | null };
   type ShortReply = { session: Given.Session; turn?: number | null; route?: string | null; isCut: boolean; text?: string | null; reasoning?: string | null; toolCalls?: readonly (string)[] | null; earlier?: Given.CutAnswer | null; wasPrefilled?: boolean | null; followsPiece?: boolean | null; humanIsWaiting?: boolean | null; tally?: Given.TurnTally | null; hasText?: boolean | null; fit?: "adds" | "blank" | "repeats" | "strays" | null; answer?: string | null; tail?: string | null; prefill?: "second" | "first" | "refused" | null };
   type Silence = { session: Given.Session; route?: string | null; silentS: number; isMidText?: boolean | null; hasTimedOut?: boolean | null; stalls?: number | null; stalledS?: number | null; longestPauseS?: number | null };
   type StepTally = { beganAt: number; retries?: number | null; glitches?: number | null; longWaits?: number | null; longWaitedS?: number | null };
   type Stopping = { session: Given.Session; text: string; calls?: readonly (Given.FinishedCall)[] | null; callsAtNudge?: number | null; nudges?: number | null; completedTodos?: number | null; isInPlanMode?: boolean | null; isGoalDriven?: boolean | null; hasBackgroundWork?: boolean | null };
+  type Summary = { session: Given.Session; ending: Given.Ending | null; folder?: string | null; parentId?: string | null; logBytes?: number | null; movedOnAt?: number | null };
   type Text = { en: string; zh: string };
   type Ticket = { sessionId: string; mode: "interactive" | "headless" | "sdk"; route?: string | null; since: number; pause: Given.Pause; reason: Given.Text; advice?: Given.Text | null; failureClass?: "outage" | "glitch" | "limit" | "permanent" | "dsh" | null };
-  type ToolCall = { name: string; id: string };
+  type ToolCall = { name: string; id: string; at?: number | null; awaitsApproval?: boolean | null };
   type ToolStep = { calls: readonly (Given.FinishedCall)[]; followsReminder?: boolean | null };
   type TurnTally = { continues?: number | null; silences?: number | null; claimedEnd?: boolean | null };
 }

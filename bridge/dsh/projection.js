@@ -1,5 +1,6 @@
 // The projection: what the log says about the latest turn and about the plugin's own turns.
-import { AUTOMATIC_TRIGGERS, BROKEN_ENDINGS, PRODUCER_KIND, PROJECTION_KEY, TRIGGERS } from '../../lib/contract.js';
+// `storage/log_summary.py` works out the ending and the counts from a log's tail. `tests/data/turns.json` tests both.
+import { AUTOMATIC_TRIGGERS, PRODUCER_KIND, PROJECTION_KEY, TRIGGERS } from '../../lib/contract.js';
 import { Unavailable } from './guard.js';
 import { isOutput, textOf } from './messages.js';
 
@@ -11,7 +12,7 @@ let read;
 
 /** @param {Door} door */
 export function projectTurns(door) {
-  read = door.project({ key: PROJECTION_KEY, stateVersion: 2, init, folds: FOLDS, view: (state) => state.view });
+  read = door.project({ key: PROJECTION_KEY, stateVersion: 3, init, folds: FOLDS, view: (state) => state.view });
 }
 
 /** @param {Session} session */
@@ -20,31 +21,50 @@ export function turnsOf(session) {
   return read(session);
 }
 
+/** For a session that is not open. @param {readonly LogEvent[]} events */
+export function turnsIn(events) {
+  return events.reduce((state, event) => FOLDS[event.type]?.(state, event) ?? state, init());
+}
+
+/** The counts start again when the human takes a hand. */
+const FRESH_COUNTS = { streak: 0, paidAttempts: 0, completedSteps: 0, workingSince: null };
+
 /** @returns {Turns} */
 export function init() {
   return {
-    view: { turn: 0, ending: null, isFailing: false, ownTurns: [], joinedPieces: [] },
+    view: {
+      turn: 0,
+      ending: null,
+      isFailing: false,
+      isCompacted: false,
+      ownTurns: [],
+      resumedTurns: [],
+      joinedPieces: [],
+    },
+    ...FRESH_COUNTS,
     step: 0,
-    streak: 0,
-    resumes: 0,
     humanInputs: 0,
     trigger: null,
     sent: null,
     hasOutput: false,
     failure: null,
     isHumanTurn: false,
-    followsBreak: false,
-    isGoalDriven: false,
+    isReopened: false,
     prompt: '',
   };
 }
 
 /**
- * @param {Ending | null} ending
+ * @param {Pick<Ending, 'kind' | 'abortedBy'> | null} ending
  * @param {string[]} endings one of the contract's lists
  */
 export function isAmong(ending, endings) {
   return ending !== null && endings.includes(ending.abortedBy ? `${ending.kind}/${ending.abortedBy}` : ending.kind);
+}
+
+/** @param {LogEvent} event a `turn/end` */
+export function kindOfEnding({ data: { reason } }) {
+  return { kind: reason.kind, abortedBy: reason.reason?.kind ?? null };
 }
 
 /**
@@ -66,88 +86,114 @@ export function describeFailure({ code, message, status, providerRetryAfterMs },
 
 /** @type {Folds<Turns>} */
 export const FOLDS = {
-  'turn/start': (state, { data }) => ({
-    ...show(state, { turn: data.turn, ending: null }),
-    step: 0,
-    trigger: state.sent?.trigger ?? null,
-    sent: state.sent && { ...state.sent, trigger: null },
-    hasOutput: false,
-    failure: null,
-    isHumanTurn: false,
-    followsBreak: isAmong(state.view.ending, BROKEN_ENDINGS),
-  }),
+  'turn/start'(state, { data, time }) {
+    const { turn, resumedTurns } = state.view;
+    const trigger = state.sent?.trigger ?? null;
+    const isResume = trigger === TRIGGERS.RESUME && state.view.ending?.kind !== 'completed';
+    return {
+      ...show(state, {
+        turn: data.turn,
+        ending: null,
+        isCompacted: false,
+        resumedTurns: isResume ? [...resumedTurns, turn] : resumedTurns,
+      }),
+      ...((state.isReopened || state.workingSince === null) && { completedSteps: 0, workingSince: time / 1000 }),
+      step: 0,
+      trigger,
+      sent: state.sent && { ...state.sent, trigger: null },
+      hasOutput: false,
+      failure: null,
+      isHumanTurn: false,
+      isReopened: false,
+    };
+  },
 
-  'step/start': (state, { data }) => ({ ...state, step: data.step }),
+  // DSH logs the end of a step that failed too. Only the start of the next one shows that it went well.
+  'step/start': (state, { data: { step } }) => ({
+    ...state,
+    step,
+    completedSteps: state.completedSteps + Number(step > 1),
+  }),
 
   // A continuation counts from when it is queued, since its turn may well fail before logging it.
   'agent/inbox/spliced'(state, { data: { inserted } }) {
     const message = inserted.find(isContinuation);
     if (!message || message.id === state.sent?.id) return undefined;
-    const { trigger } = message.source;
-    const isAutomatic = AUTOMATIC_TRIGGERS.includes(trigger);
-    return {
-      ...state,
-      sent: { id: message.id, trigger },
-      streak: isAutomatic ? state.streak + 1 : 0,
-      resumes: isAutomatic ? state.resumes + Number(trigger === TRIGGERS.RESUME) : 0,
-    };
+    // Release 2.0.0 did not write the count.
+    const { trigger, streak = state.streak + 1 } = message.source;
+    const kept = AUTOMATIC_TRIGGERS.includes(trigger) && { streak, paidAttempts: state.paidAttempts };
+    return { ...state, ...FRESH_COUNTS, ...kept, sent: { id: message.id, trigger } };
   },
 
-  'user/message'(state, { data }) {
+  'user/message'(state, { data, time }) {
     if (isContinuation(data)) {
       const { turn, ownTurns } = state.view;
-      const opened = state.isHumanTurn ? state : show(state, { ownTurns: [...ownTurns, turn] });
-      return { ...opened, followsBreak: false };
+      return state.isHumanTurn ? undefined : show(state, { ownTurns: [...ownTurns, turn] });
     }
     if (data.source.kind !== 'user') return undefined;
-    // A break disarms a goal, and a human who prompts after one has taken over.
-    const isGoalDriven = state.isGoalDriven && !(state.followsBreak && state.trigger === null);
-    const humanInputs = state.humanInputs + 1;
-    const prompt = textOf(data.content).slice(0, PROMPT_CHARS);
-    return { ...state, streak: 0, resumes: 0, trigger: null, prompt, humanInputs, isHumanTurn: true, isGoalDriven };
+    return { ...afterHumanInput(state, time), prompt: textOf(data.content).slice(0, PROMPT_CHARS) };
   },
+
+  // The continue button of later releases.
+  'agent/retry': (state, { time }) => afterHumanInput(state, time),
 
   'assistant/attempt'(state, { data: { stream }, time }) {
     const failure = stream.at(-1)?.chunk?.reason?.failure;
     if (!failure) return undefined;
     const afterOutput = stream.some((/** @type {{type: string}} */ record) => record.type.endsWith('-chunks'));
-    const failing = state.view.isFailing ? state : show(state, { isFailing: true });
-    return { ...failing, failure: describeFailure(failure, time, afterOutput) };
+    return {
+      ...(state.view.isFailing ? state : show(state, { isFailing: true })),
+      failure: describeFailure(failure, time, afterOutput),
+      paidAttempts: state.paidAttempts + Number(afterOutput),
+    };
   },
 
-  'assistant/message'(state, { data: { message } }) {
-    const hasOutput = state.hasOutput || message.content.some(isOutput);
-    if (state.failure === null && hasOutput === state.hasOutput) return undefined;
-    return { ...(state.view.isFailing ? show(state, { isFailing: false }) : state), hasOutput, failure: null };
+  'assistant/message'(state, { data: { message, interrupted } }) {
+    const hasOutput = message.content.some(isOutput);
+    return {
+      ...(state.view.isFailing ? show(state, { isFailing: false }) : state),
+      hasOutput: state.hasOutput || hasOutput,
+      failure: null,
+      paidAttempts: hasOutput && !interrupted ? 0 : state.paidAttempts,
+    };
   },
 
   'developer/message'(state, { data: { turn, message } }) {
-    const { kind, joinedStep } = message.source;
+    const { kind, joinedTurn = turn, joinedStep } = message.source;
     if (kind !== PRODUCER_KIND || joinedStep === undefined) return undefined;
-    return show(state, { joinedPieces: [...state.view.joinedPieces, [turn, joinedStep]] });
+    return show(state, { joinedPieces: [...state.view.joinedPieces, [joinedTurn, joinedStep]] });
   },
 
-  'turn/end'(state, { data: { turn, reason }, time }) {
+  'compaction/summary': (state) => (state.view.ending ? show(state, { isCompacted: true }) : undefined),
+
+  'turn/end'(state, event) {
+    const { turn, reason } = event.data;
     // Not every error comes from the last failed attempt, and only the attempt knows whether output had begun.
     const isLastAttempt = !reason.error || reason.error.code === state.failure?.code;
     const ending = {
       turn,
-      at: time / 1000,
-      kind: reason.kind,
-      abortedBy: reason.reason?.kind ?? null,
+      at: event.time / 1000,
+      ...kindOfEnding(event),
       hook: reason.reason?.reason ?? null,
-      failure: isLastAttempt ? state.failure : describeFailure(reason.error, time, false),
+      failure: isLastAttempt ? state.failure : describeFailure(reason.error, event.time, false),
     };
-    return { ...show(state, { ending, isFailing: false }), streak: reason.kind === 'completed' ? 0 : state.streak };
+    const completedSteps = state.completedSteps + Number(reason.kind === 'completed');
+    return { ...show(state, { ending, isFailing: false }), completedSteps };
   },
 
-  'goal/change': (state, { data }) =>
-    data.operation === 'create' || data.operation === 'resume' ? { ...state, isGoalDriven: true } : undefined,
-
-  // A fork starts with a clean slate: the ending that it inherits is its parent's.
+  // DSH logs this whenever it opens a stored session. A fork starts clean: the ending that it inherits is its parent's.
   'session/end-seed': (state, { data }) =>
-    data.inherited ? { ...show(state, { ending: null }), streak: 0, resumes: 0, isGoalDriven: false } : undefined,
+    data.inherited ? { ...show(state, { ending: null }), ...FRESH_COUNTS } : { ...state, isReopened: true },
 };
+
+/**
+ * @param {Turns} state
+ * @param {number} time
+ */
+function afterHumanInput(state, time) {
+  const humanInputs = state.humanInputs + 1;
+  return { ...state, ...FRESH_COUNTS, workingSince: time / 1000, trigger: null, humanInputs, isHumanTurn: true };
+}
 
 /** @param {Message} message */
 function isContinuation({ source }) {

@@ -1,65 +1,92 @@
 // Puts prompts back into a session's inbox, each once and in its order.
-import { isOurs } from './messages.js';
+import { PROJECTION_KEY } from '../../lib/contract.js';
+import { Unavailable } from './guard.js';
+import { isOurs, withdrawOurs } from './messages.js';
 
-/** @param {Agent} agent @returns {Input[]} */
-export function pendingPrompts({ inbox }) {
+/** @type {((session: Session) => Claims) | undefined} */
+let read;
+
+/** @param {Door} door */
+export function projectClaims(door) {
+  read = door.project({ key: `${PROJECTION_KEY}Claims`, stateVersion: 1, init, folds: FOLDS });
+}
+
+/** @param {Session} session @returns {Input[]} */
+export function pendingPrompts({ agent: { inbox } }) {
   return [
     ...inbox.nextStep.map((message) => ({ target: /** @type {const} */ ('next-step'), message })),
     ...inbox.nextTurn.map((message) => ({ target: /** @type {const} */ ('next-turn'), message })),
   ].filter(isPrompt);
 }
 
-/**
- * A turn claims its input some time before it logs it, and one that breaks in between takes the input with it.
- * @param {Agent} agent
- * @returns {boolean} whether the latest turn never began, and its prompt now heads the queue
- */
-export function putBackUnlogged(agent) {
-  const claims = unloggedClaims(agent).filter(isPrompt);
-  // One that was put back before and is gone again has been removed by the human.
-  const lost = claims.filter(({ wasPutBack }) => !wasPutBack);
-  putBack(agent, lost, 0);
-  return claims.some(({ message }) => message.id === agent.inbox.nextTurn[0]?.id);
+/** Takes the plugin's own messages out of the inbox. @param {Session} session */
+export function dropStaleInstructions(session) {
+  withdrawOurs(session.agent);
 }
 
 /**
- * @param {Agent} agent
- * @param {Input[]} inputs
+ * A turn claims its input some time before it logs it, and one that breaks in between takes the input with it.
+ * @param {Session} session
+ * @returns {boolean} whether the latest turn never began, and its prompt now heads the queue
+ */
+export function putBackUnlogged(session) {
+  const claims = claimsOf(session).unlogged.filter(isPrompt);
+  // One that was put back before and is gone again has been removed by the human.
+  const lost = claims.filter(({ wasPutBack }) => !wasPutBack);
+  putBack(session, lost, 0);
+  return claims.some(({ message }) => message.id === session.agent.inbox.nextTurn[0]?.id);
+}
+
+/**
+ * @param {Session} session
+ * @param {Input[]} inputs that were pending during the latest turn
  * @param {number} position in each queue
  */
-export function putBack(agent, inputs, position) {
-  if (inputs.length === 0) return;
-  const logged = agent.session.snapshotEvents().flatMap(({ type, data }) => (type === 'user/message' ? [data] : []));
-  const known = new Set([...logged, ...agent.inbox.nextStep, ...agent.inbox.nextTurn].map(({ id }) => id));
+export function putBack(session, inputs, position) {
+  const { inbox } = session.agent;
+  const known = new Set([
+    ...claimsOf(session).loggedIds,
+    ...[...inbox.nextStep, ...inbox.nextTurn].map(({ id }) => id),
+  ]);
   for (const target of ['next-step', 'next-turn']) {
     const missing = inputs.filter((input) => input.target === target && !known.has(input.message.id));
     const messages = missing.map(({ message }) => message);
-    agent.inbox.splice(target, position, 0, messages);
+    if (messages.length > 0) inbox.splice(target, position, 0, messages);
   }
 }
 
-/**
- * A claim names only positions, so this replays the inbox.
- * @param {Agent} agent
- */
-function unloggedClaims(agent) {
-  /** @type {Record<Input['target'], Message[]>} */
-  const inbox = { 'next-turn': [], 'next-step': [] };
-  /** @type {(Input & {wasPutBack?: boolean})[]} */
-  let claims = [];
-  for (const { type, data, surfaceOp } of agent.session.snapshotEvents()) {
-    // Compaction comes between a claim and its logging, and logs its summary as a replacing message.
-    if (type === 'turn/start' || (type === 'user/message' && surfaceOp === 'append')) claims = [];
-    if (type !== 'agent/inbox/spliced') continue;
-    const target = /** @type {Input['target']} */ (data.target);
-    const removed = inbox[target].splice(data.start, data.removedCount ?? 0, ...data.inserted);
-    for (const claim of claims) claim.wasPutBack ||= inbox[target].some(({ id }) => id === claim.message.id);
-    if (data.outcome === undefined) claims.push(...removed.map((message) => ({ target, message })));
-  }
-  return claims;
+/** @returns {Claims} */
+export function init() {
+  return { inbox: { 'next-turn': [], 'next-step': [] }, unlogged: [], loggedIds: [] };
 }
 
-/** The plugin and a goal each write their own message afresh. @param {Input} input */
+/** @type {Folds<Claims>} */
+export const FOLDS = {
+  'turn/start': (state) => ({ ...state, unlogged: [], loggedIds: [] }),
+
+  // Compaction comes between a claim and its logging, and logs its summary as a replacing message.
+  'user/message': (state, { data, surfaceOp }) =>
+    surfaceOp === 'append' ? { ...state, unlogged: [], loggedIds: [...state.loggedIds, data.id] } : undefined,
+
+  // A claim names only positions, so this follows the inbox.
+  'agent/inbox/spliced'(state, { data: { target, start, removedCount = 0, inserted, outcome } }) {
+    const queue = [...state.inbox[/** @type {Input['target']} */ (target)]];
+    const removed = queue.splice(start, removedCount, ...inserted);
+    const earlier = state.unlogged.map((claim) =>
+      queue.some(({ id }) => id === claim.message.id) ? { ...claim, wasPutBack: true } : claim,
+    );
+    const claimed = outcome === undefined ? removed.map((message) => ({ target, message })) : [];
+    return { ...state, inbox: { ...state.inbox, [target]: queue }, unlogged: [...earlier, ...claimed] };
+  },
+};
+
+/** @param {Session} session */
+function claimsOf(session) {
+  if (!read) throw new Unavailable('there is no projection');
+  return read(session);
+}
+
+/** The plugin, a goal and DSH's own continue button each write their message afresh. @param {Input} input */
 function isPrompt({ message }) {
-  return !isOurs(message) && message.source.kind !== 'goal';
+  return !isOurs(message) && !['goal', 'retry'].includes(message.source.kind);
 }

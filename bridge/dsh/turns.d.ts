@@ -16,8 +16,12 @@ interface TurnsView {
   ending: Ending | null;
   /** The open step has had a failed request, so there may be a wait to show. */
   isFailing: boolean;
+  /** The conversation has been compacted since the latest turn ended. */
+  isCompacted: boolean;
   /** The turns that the plugin opened. */
   ownTurns: number[];
+  /** The broken turns that it went on from after a restart. */
+  resumedTurns: number[];
   /** The turn and step of each piece whose text a later step holds joined. */
   joinedPieces: number[][];
 }
@@ -25,8 +29,11 @@ interface TurnsView {
 interface Turns {
   view: TurnsView;
   step: number;
+  /** These four are as in the worker's `Session`. */
   streak: number;
-  resumes: number;
+  paidAttempts: number;
+  completedSteps: number;
+  workingSince: number | null;
   humanInputs: number;
   trigger: Wire.Continue['trigger'] | null;
   /** The latest continuation, from when it is queued. */
@@ -35,9 +42,26 @@ interface Turns {
   /** The open step's latest failed request. */
   failure: Given.Failure | null;
   isHumanTurn: boolean;
-  followsBreak: boolean;
-  /** A goal was at work, and no human has taken over since it broke. */
-  isGoalDriven: boolean;
+  /** DSH has opened the session again since its latest turn. */
+  isReopened: boolean;
   /** How the human's latest prompt begins. */
   prompt: string;
+}
+
+/** What the latest turn left half done. */
+interface Unfinished {
+  tail: string;
+  /** The calls of the latest reply that have not reported back, or whose outcome is unknown. */
+  calls: (Given.ToolCall & { isCutOff: boolean; approvalId: string | null })[];
+  openTodos: number;
+  /** `cut-off` lasts until the next turn begins. */
+  goal: 'at-work' | 'cut-off' | null;
+}
+
+interface Claims {
+  inbox: Record<Input['target'], Message[]>;
+  /** What the latest turn has taken from the inbox and not logged. */
+  unlogged: (Input & { wasPutBack?: boolean })[];
+  /** The messages that it has logged. */
+  loggedIds: string[];
 }

@@ -1,38 +1,74 @@
-// Tier 3: the one place that sends a continuation, whatever the occasion.
-//
-// It works inside the agent's maintenance phase. Only one party can hold that, Stop aborts it, prompts queue
-// behind it, and `dsh headless` waits for it.
-import { isFromHuman, Session } from '../dsh/session.js';
-import { ATTENDED_ENDINGS, OVERTAKEN, UNAVAILABLE } from '../../lib/contract.js';
-import { describeLastReply, describeSession, isArchived } from '../dsh/facts.js';
-import { notice, withdrawOurs } from '../dsh/messages.js';
-import { registerCommand } from './command.js';
-import { amendNote, readNote } from './notes.js';
-import { putBackUnlogged } from '../dsh/prompts.js';
+// Tier 3: the one place that sends a continuation, whatever the occasion. It holds the agent while it asks and waits.
+import {
+  COMMAND,
+  COMMAND_DESCRIPTION,
+  CONSIDERED_ENDINGS,
+  ENTRY_ID,
+  NOTES_FOLDER,
+  OVERTAKEN,
+  PREEMPTS,
+  UNAVAILABLE,
+} from '../../lib/contract.js';
+import { onIdle } from '../dsh/agents.js';
+import { dshHomePath } from '../dsh/app.js';
+import { describeSession } from '../dsh/facts.js';
+import { onHumanInput, onModelSelected, onRunning } from '../dsh/lifecycle.js';
+import { isStoppedByHuman, maintain, shareDuring } from '../dsh/maintenance.js';
+import { openTurn, serveCommand } from '../dsh/new-turn.js';
+import { cutAnswerOf } from '../dsh/pieces.js';
 import { isAmong, turnsOf } from '../dsh/projection.js';
+import { dropStaleInstructions, projectClaims } from '../dsh/prompts.js';
+import { describeUnfinished, projectUnfinished } from '../dsh/unfinished.js';
+import { Notes } from './notes.js';
 
-const CANCELLED = { kind: 'user' };
 const OVERTAKEN_RESULT = { ok: false, reason: OVERTAKEN };
+const UNAVAILABLE_RESULT = { ok: false, reason: UNAVAILABLE };
 
 /**
- * @typedef {'ended' | 'opened' | 'boot' | 'by-hand'} Occasion
  * @typedef {{ok: boolean, reason: Wire.Text, summary?: string}} Result
- * @typedef {{subagents?: string[], onDecided?: () => void}} Options
- * @typedef {{occasion: Occasion, stop: AbortController, hurry: AbortController, done: Promise<Result>}} Visit
+ * @typedef {Pick<Given.Idle, 'occasion' | 'interruptedSubagents' | 'subagentsAdvanced'>} Facts
+ * @typedef {object} Options
+ * @property {Promise<unknown>} [notBefore] the agent is held, and the worker not asked, until then
+ * @property {() => void} [onWait]
  */
 
 /** @type {(door: Door, parts: Parts) => void} */
 export function installContinuations(door, parts) {
+  projectUnfinished(door);
+  projectClaims(door);
   const continuations = (parts.continuations = new Continuations(door, parts.worker));
-  door.withServices(['commands'], ({ ctx }) => registerCommand(ctx, continuations));
+  serveCommand(door, { name: COMMAND, description: COMMAND_DESCRIPTION }, async (session) => {
+    const { ok, reason, summary } = await continuations.byHand(session);
+    return ok ? undefined : (summary ?? reason.en);
+  });
+}
+
+/** One occasion to continue a session, from when it arises until a message is sent or none will be. */
+class Pending {
+  /** @type {PromiseWithResolvers<Result>} */
+  outcome = Promise.withResolvers();
+  ended = new AbortController();
+  /** Cuts a wait for a limit short. */
+  modelChanged = new AbortController();
+  isCancelled = false;
+  hasWaited = false;
+
+  /**
+   * @param {Facts} facts
+   * @param {Options} options
+   */
+  constructor(facts, options) {
+    this.facts = facts;
+    this.options = options;
+  }
 }
 
 export class Continuations {
+  notes = new Notes(dshHomePath(ENTRY_ID, NOTES_FOLDER), (session) => turnsOf(session).view.turn);
   #door;
-  #ctx;
   #worker;
-  /** By session id. @type {Map<string, Visit>} */
-  #visits = new Map();
+  /** By session id. @type {Map<string, Pending>} */
+  #pending = new Map();
 
   /**
    * @param {Door} door
@@ -40,172 +76,167 @@ export class Continuations {
    */
   constructor(door, worker) {
     this.#door = door;
-    this.#ctx = door.ctx;
     this.#worker = worker;
-    door.on('agent/status', ({ agent, status }) => {
-      if (status !== 'idle' || agent.status !== 'idle') return;
-      withdrawOurs(agent);
-      if (isAmong(turnsOf(Session.of(agent)).view.ending, ATTENDED_ENDINGS)) void this.attend(agent, 'ended');
+    onIdle(door, (session) => {
+      if (session.isRunning) return;
+      dropStaleInstructions(session);
+      if (isAmong(turnsOf(session).view.ending, CONSIDERED_ENDINGS)) void this.consider(session, { occasion: 'ended' });
     });
-    door.on('agent/inbox/inserted', ({ agent, message }) => {
-      const visit = this.#visits.get(agent.id);
-      if (visit && (isFromHuman(message) || agent.inbox.nextTurn.at(-1)?.id === message.id)) visit.stop.abort();
-    });
-    // What a continuation waits for at length is a limit, and another model does not share that.
-    door.on('session/event', ({ id }, { type }) => type === 'model/selection' && this.#visits.get(id)?.hurry.abort());
-  }
-
-  /** @param {Session} session @param {string[]} subagents */
-  byHand(session, subagents = []) {
-    return this.attend(session.agent, 'by-hand', { subagents });
+    onHumanInput(door, ({ id }) => this.#pending.get(id)?.ended.abort());
+    onRunning(door, ({ id }) => this.#end(id, this.#pending.get(id), OVERTAKEN_RESULT));
+    onModelSelected(door, (sessionId) => this.#pending.get(sessionId)?.modelChanged.abort());
   }
 
   /** @param {string} sessionId */
   isPending(sessionId) {
-    return this.#visits.has(sessionId);
+    return this.#pending.has(sessionId);
   }
 
   /** @param {string} sessionId @returns {Promise<boolean>} whether there was a continuation to cancel */
   async cancel(sessionId) {
-    const visit = this.#visits.get(sessionId);
-    visit?.stop.abort(CANCELLED);
-    await visit?.done;
-    return visit !== undefined;
+    const pending = this.#pending.get(sessionId);
+    if (!pending) return false;
+    pending.isCancelled = true;
+    pending.ended.abort();
+    await pending.outcome.promise;
+    return true;
   }
 
   /**
-   * Ask the worker about a session, and do as it says. It never rejects, since DSH dies of an unheard rejection.
-   * @param {Agent} agent
-   * @param {Occasion} occasion
+   * @param {Session} session
+   * @param {string[]} [interruptedSubagents]
+   */
+  byHand(session, interruptedSubagents) {
+    return this.consider(session, { occasion: 'by-hand', ...(interruptedSubagents && { interruptedSubagents }) });
+  }
+
+  /**
+   * Asks the worker about a session, and does as it says. It never rejects.
+   * @param {Session} session
+   * @param {Facts} facts
    * @param {Options} options
    * @returns {Promise<Result>}
    */
-  attend(agent, occasion, options = {}) {
-    return this.#awaitTurn(agent, occasion, options).catch((error) => {
-      this.#ctx.logger.warn(error);
-      return outcome(undefined);
-    });
-  }
-
-  /** @type {(agent: Agent, occasion: Occasion, options: Options) => Promise<Result>} */
-  async #awaitTurn(agent, occasion, options) {
-    for (let earlier; (earlier = this.#visits.get(agent.id)); await earlier.done) {
-      if (occasion === 'ended' || occasion === 'opened') return OVERTAKEN_RESULT;
-      if (earlier.occasion !== 'by-hand') earlier.stop.abort();
+  async consider(session, facts, options = {}) {
+    if (session.isRunning) {
+      return resultOf(await this.#door.guarded(() => this.#ask(session, { ...facts, isRunning: true }, []))());
     }
-    const visit = this.#claim(agent, occasion, options);
-    if (visit) return visit.done;
-    if (occasion === 'by-hand') return outcome(await this.#ask(agent, { occasion, isRunning: true }));
+    const earlier = this.#pending.get(session.id);
+    const preempted = /** @type {string[]} */ (PREEMPTS[facts.occasion]);
+    if (earlier && !preempted.includes(earlier.facts.occasion)) return OVERTAKEN_RESULT;
 
-    // Someone else has the agent, as DSH itself does while it opens a session.
-    const { turn } = turnsOf(Session.of(agent)).view;
-    if (agent.status === 'idle') await agent.whenIdle();
-    const isUnchanged = !this.#worker.isClosed && turnsOf(Session.of(agent)).view.turn === turn;
-    const second = isUnchanged && this.#claim(agent, occasion, options);
-    return second ? second.done : OVERTAKEN_RESULT;
+    // What a start of DSH has found out about subagents still holds when the human goes ahead of it.
+    const pending = new Pending({ ...earlier?.facts, ...facts }, options);
+    this.#end(session.id, earlier, OVERTAKEN_RESULT);
+    this.#pending.set(session.id, pending);
+    if (!earlier) void this.#hold(session);
+    return pending.outcome.promise;
   }
 
   /**
-   * @param {Agent} agent
-   * @param {Occasion} occasion
-   * @param {Options} options
-   * @returns {Visit | undefined} nothing if the agent is not free
+   * An occasion that pre-empts another takes the agent over from it, so that nothing queued runs in between.
+   * @param {Session} session
    */
-  #claim(agent, occasion, options) {
-    const [stop, hurry] = [new AbortController(), new AbortController()];
-    const work = (/** @type {AbortSignal} */ signal) => {
-      const visiting = this.#visit(agent, occasion, options, AbortSignal.any([signal, stop.signal]), hurry.signal);
-      return visiting.finally(() => this.#visits.delete(agent.id));
+  async #hold(session) {
+    const { id } = session;
+    let wasHeld = false;
+    const work = async (/** @type {AbortSignal} */ signal) => {
+      wasHeld = true;
+      for (let pending; (pending = this.#pending.get(id));) {
+        const result = await this.#door.guarded(this.#carryOut.bind(this))(session, pending, signal);
+        this.#end(id, pending, result ?? UNAVAILABLE_RESULT);
+      }
     };
-    try {
-      this.#visits.set(agent.id, { occasion, stop, hurry, done: agent.runMaintenance(work) });
-    } catch {
-      return undefined; // The only way to learn whether an agent is free is to try.
-    }
-    return this.#visits.get(agent.id);
+    await this.#door.guarded(maintain)(session, work);
+    if (!wasHeld) this.#end(id, this.#pending.get(id), OVERTAKEN_RESULT);
   }
 
   /**
-   * @param {Agent} agent
-   * @param {Occasion} occasion
-   * @param {Options} options
-   * @param {AbortSignal} signal
-   * @param {AbortSignal} hurried
+   * @param {string} sessionId
+   * @param {Pending | undefined} pending
+   * @param {Result} result
+   */
+  #end(sessionId, pending, result) {
+    if (this.#pending.get(sessionId) === pending) this.#pending.delete(sessionId);
+    pending?.ended.abort();
+    pending?.outcome.resolve(result);
+  }
+
+  /**
+   * @param {Session} session
+   * @param {Pending} pending
+   * @param {AbortSignal} held aborted by Stop
    * @returns {Promise<Result>}
    */
-  async #visit(agent, occasion, { subagents, onDecided }, signal, hurried) {
-    const { turn, ending } = turnsOf(Session.of(agent)).view;
-    const answer = await this.#ask(agent, { occasion, interruptedSubagents: subagents }, signal);
-    onDecided?.();
-    const ticket = answer?.ticket;
-    const isDue = !ticket || (await this.#worker.hold('wait', { ticket }, AbortSignal.any([signal, hurried])));
-    if (signal.reason?.kind === CANCELLED.kind) {
-      amendNote(this.#ctx, agent, { isStopped: true });
-      this.#worker.tell('continuationCancelled', { sessionId: agent.id, turn });
+  async #carryOut(session, pending, held) {
+    const { turn, ending } = turnsOf(session).view;
+    const answer = await this.#decide(session, pending, held);
+    if (pending.isCancelled || isStoppedByHuman(held)) {
+      this.notes.amend(session, { isStopped: true });
+      if (pending.hasWaited) this.#worker.tell('continuationCancelled', { sessionId: session.id, ending });
     }
-    if (signal.aborted || !(isDue || hurried.aborted)) return OVERTAKEN_RESULT;
-    if (answer?.decision.action !== 'continue') return outcome(answer);
-    if (isArchived(this.#ctx, agent.id)) return OVERTAKEN_RESULT;
+    if (held.aborted || pending.ended.signal.aborted) return OVERTAKEN_RESULT;
+    if (answer?.decision.action !== 'continue') return resultOf(answer);
 
-    const { instruction, trigger, reason } = answer.decision;
-    this.#send(agent, notice(instruction, answer.summary, trigger), { hasNews: Boolean(subagents?.length) });
-    this.#worker.tell('continued', { sessionId: agent.id, turn, trigger, reason, failure: ending?.failure });
-    return outcome(answer);
+    const { trigger, reason } = answer.decision;
+    if (!openTurn(this.#door, session, answer.decision, answer)) return OVERTAKEN_RESULT;
+    this.#worker.tell('continued', { sessionId: session.id, turn, trigger, reason, failure: ending?.failure });
+    return resultOf(answer);
   }
 
   /**
-   * @param {Agent} agent
-   * @param {Omit<Given.Idle, 'session'>} facts
-   * @param {AbortSignal} [signal]
-   * @returns {Promise<Wire.IdleAnswer | undefined>}
+   * Asks again after each wait, since anything may have changed during it.
+   * @param {Session} session
+   * @param {Pending} pending
+   * @param {AbortSignal} held
    */
-  #ask(agent, facts, signal) {
-    const { ending } = turnsOf(Session.of(agent)).view;
-    const isSettled = readNote(this.#ctx, agent).isStopped;
+  async #decide(session, pending, held) {
+    const { facts, options, ended, modelChanged } = pending;
+    const signal = AbortSignal.any([held, ended.signal]);
+    if (options.notBefore) await shareDuring(session, held, Promise.race([options.notBefore, whenAborted(signal)]));
+    /** @type {Wire.ContinuationWait['kind'][]} */
+    const waited = [];
+    while (!signal.aborted) {
+      const answer = await this.#ask(session, facts, waited, signal);
+      const wait = answer?.wait;
+      if (!wait) return answer;
+      pending.hasWaited = true;
+      options.onWait?.();
+      const until = wait.endsWithModel ? AbortSignal.any([signal, modelChanged.signal]) : signal;
+      const isOver = await shareDuring(session, held, this.#worker.hold('waitToContinue', { wait }, until));
+      if (isOver === false) ended.abort();
+      if (!isOver && !until.aborted) break;
+      waited.push(wait.kind);
+    }
+    return undefined;
+  }
+
+  /**
+   * @param {Session} session
+   * @param {Omit<Given.Idle, 'session'>} facts
+   * @param {Wire.ContinuationWait['kind'][]} waited
+   * @param {AbortSignal} [signal]
+   */
+  #ask(session, facts, waited, signal) {
     const idle = {
-      session: describeSession(this.#door, Session.of(agent)),
-      ending,
-      isSettled,
-      ...describeLastReply(agent),
+      session: describeSession(this.#door, session),
+      ending: turnsOf(session).view.ending,
+      isSettled: this.notes.read(session).isStopped,
+      cutAnswer: cutAnswerOf(session),
+      ...describeUnfinished(this.#door, session),
       ...facts,
     };
-    return this.#worker.ask('idle', { idle }, signal);
-  }
-
-  /**
-   * @param {Agent} agent
-   * @param {Message} message
-   * @param {{hasNews: boolean}} about whether it says more than to go on, for which an unlogged prompt would do
-   */
-  #send(agent, message, { hasNews }) {
-    const { inbox } = agent;
-    withdrawOurs(agent);
-    const needsMessage = !putBackUnlogged(agent) || hasNews;
-    // A goal opens its own turn, in which alone the model may complete it, so our message rides along.
-    if (this.#rearmGoal(agent) && !inbox.hasPending && this.#door.mode === 'interactive') {
-      agent.inject(message);
-      return;
-    }
-    // Only a follow-up wakes the agent, and it joins the end of the queue. Moving it leaves the prompts untouched.
-    agent.followup(message);
-    if (needsMessage && inbox.nextTurn.length === 1) return;
-    inbox.remove(message.id);
-    if (needsMessage) inbox.prepend('next-turn', message);
-  }
-
-  /** Every break disarms a goal. @param {Agent} agent @returns {boolean} whether one is armed again */
-  #rearmGoal(agent) {
-    const goals = this.#ctx.get('goals');
-    const goal = turnsOf(Session.of(agent)).isGoalDriven && goals?.get(agent);
-    if (!goal || goal.phase !== 'active' || goal.activation === 'armed') return false;
-    if (goal.roundsStarted >= goal.maxGoalRounds) return false;
-    goals?.resume(agent, { id: goal.id, revision: goal.revision });
-    return true;
+    return this.#worker.ask('idle', { idle, waited }, signal);
   }
 }
 
 /** @param {Wire.IdleAnswer | undefined} answer @returns {Result} */
-function outcome(answer) {
-  if (!answer) return { ok: false, reason: UNAVAILABLE };
+function resultOf(answer) {
+  if (!answer) return UNAVAILABLE_RESULT;
   return { ok: answer.decision.action === 'continue', reason: answer.decision.reason, summary: answer.summary };
+}
+
+/** @param {AbortSignal} signal */
+function whenAborted(signal) {
+  return new Promise((resolve) => (signal.aborted ? resolve(undefined) : signal.addEventListener('abort', resolve)));
 }

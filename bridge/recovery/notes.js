@@ -2,12 +2,9 @@
 //
 // These are written synchronously and by the bridge, because the process may be gone a moment later, and because
 // the human's word must hold whatever has become of the worker or the journal.
-import { Session } from '../dsh/session.js';
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { dshHomePath } from '@deepseek-ai/dsh-home-paths';
-import { ENTRY_ID, NOTES_FOLDER } from '../../lib/contract.js';
-import { turnsOf } from '../dsh/projection.js';
+import { join } from 'node:path';
+import { say } from '../terminal.js';
 
 const FORMAT = 1;
 
@@ -18,49 +15,62 @@ const FORMAT = 1;
  * @property {Input[]} [inputs] what was queued when DSH shut down
  */
 
-/**
- * A note is about one turn. Once the session has gone on, with or without the plugin, it says nothing.
- * @param {Context} ctx
- * @param {Agent} agent
- * @returns {Note}
- */
-export function readNote(ctx, agent) {
-  if (!hasNote(agent)) return {};
-  try {
-    const { format, turn, note } = JSON.parse(readFileSync(pathOf(agent), 'utf8'));
-    return format === FORMAT && turn === turnsOf(Session.of(agent)).view.turn ? note : {};
-  } catch (error) {
-    ctx.logger.warn(error);
-    return {};
+export class Notes {
+  #folder;
+  #turnOf;
+
+  /**
+   * @param {string} folder
+   * @param {(session: Session) => number} turnOf
+   */
+  constructor(folder, turnOf) {
+    this.#folder = folder;
+    this.#turnOf = turnOf;
   }
-}
 
-/**
- * A full disk must not keep DSH from stopping a turn or from shutting down, so this never throws.
- * @param {Context} ctx
- * @param {Agent} agent
- * @param {Note} changes where `undefined` removes
- */
-export function amendNote(ctx, agent, changes) {
-  const path = pathOf(agent);
-  const note = { ...readNote(ctx, agent), ...changes };
-  try {
-    if (Object.values(note).every((value) => value === undefined)) return rmSync(path, { force: true });
-    const stored = { format: FORMAT, sessionId: agent.id, turn: turnsOf(Session.of(agent)).view.turn, note };
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(`${path}.new`, JSON.stringify(stored), { mode: 0o600 });
-    renameSync(`${path}.new`, path);
-  } catch (error) {
-    ctx.logger.warn(error);
+  /** @param {Session} session */
+  has(session) {
+    return existsSync(this.#pathOf(session));
   }
-}
 
-/** @param {Agent} agent */
-export function hasNote(agent) {
-  return existsSync(pathOf(agent));
-}
+  /**
+   * A note is about one turn. Once the session has gone on, with or without the plugin, it says nothing.
+   * @param {Session} session
+   * @returns {Note}
+   */
+  read(session) {
+    if (!this.has(session)) return {};
+    const current = this.#turnOf(session);
+    try {
+      const { format, turn, note } = JSON.parse(readFileSync(this.#pathOf(session), 'utf8'));
+      return format === FORMAT && turn === current ? { ...note } : {};
+    } catch (error) {
+      say(`could not read the note on ${session.id}: ${error}`);
+      return {};
+    }
+  }
 
-/** @param {Agent} agent */
-function pathOf(agent) {
-  return dshHomePath(ENTRY_ID, NOTES_FOLDER, `${encodeURIComponent(agent.id)}.json`);
+  /**
+   * A full disk must not keep DSH from stopping a turn or from shutting down, so it is only reported.
+   * @param {Session} session
+   * @param {Note} changes where `undefined` removes
+   */
+  amend(session, changes) {
+    const path = this.#pathOf(session);
+    const note = { ...this.read(session), ...changes };
+    const stored = { format: FORMAT, sessionId: session.id, turn: this.#turnOf(session), note };
+    try {
+      if (Object.values(note).every((value) => value === undefined)) return rmSync(path, { force: true });
+      mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+      writeFileSync(`${path}.new`, JSON.stringify(stored), { mode: 0o600 });
+      renameSync(`${path}.new`, path);
+    } catch (error) {
+      say(`could not write the note on ${session.id}: ${error}`);
+    }
+  }
+
+  /** @param {Session} session */
+  #pathOf(session) {
+    return join(this.#folder, `${encodeURIComponent(session.id)}.json`);
+  }
 }

@@ -1,11 +1,12 @@
-// After a restart: revives the sessions that the worker has shortlisted, as a browser would.
-import { Session } from '../dsh/session.js';
-import { INTERRUPTED_ENDINGS } from '../../lib/contract.js';
-import { serveActions } from '../dsh/route.js';
+// After a restart: opens the sessions that the worker has shortlisted, as a browser would, and has them continued.
+import { BROKEN_ENDINGS, INTERRUPTED_ENDINGS } from '../../lib/contract.js';
 import { whenReady } from '../dsh/app.js';
-import { outliveShutdown } from './shutdown.js';
 import { isArchived } from '../dsh/facts.js';
+import { flush, onOpened, openSessions } from '../dsh/lifecycle.js';
 import { isAmong, turnsOf } from '../dsh/projection.js';
+import { serveActions } from '../dsh/route.js';
+import { openSession, storedSessionIds, summariseStored } from '../dsh/stored-sessions.js';
+import { noteCtrlC, outliveShutdown } from './shutdown.js';
 
 const STARTED_AT = performance.timeOrigin / 1000;
 
@@ -14,31 +15,32 @@ export function installRestart(door, parts) {
   const { worker, continuations } = parts;
   if (!continuations) return;
   const [loadedAt, isUp] = [Date.now() / 1000, whenReady(door)];
-  serveActions(door, {
-    async broken(_, signal) {
-      await parts.restart?.surveyed(signal);
-      return { sessionIds: [...(parts.restart?.leftBroken ?? [])], now: Date.now() / 1000 };
-    },
-  });
+  noteCtrlC(door, continuations);
+  serveActions(door, { broken: (_, signal) => parts.restart?.broken(signal) });
   door.withServices(['connection', 'sessionPersistence'], (web) => {
     // Here work may be waiting, so the worker reads the logs while DSH is still listing them.
     worker.start();
+    // First, so that the queue is whole by the time anything is continued.
+    outliveShutdown(web, continuations);
     parts.restart = new Restart(web, worker, continuations, { loadedAt, isUp });
-    web.withServices(['sessionController'], (scope) => outliveShutdown(scope, continuations));
   });
 }
 
 export class Restart {
-  /** The sessions that were found broken and have not been opened since. @type {Set<string>} */
-  leftBroken = new Set();
-  /** The sessions that wait for their turn to be revived. @type {Set<string>} */
-  due = new Set();
-  #ctx;
+  #door;
   #worker;
   #continuations;
-  #isSurveyed = false;
+  #isUp;
+  #signal;
+  #hasPlan = false;
   /** @type {PromiseWithResolvers<void>} */
-  #survey = Promise.withResolvers();
+  #planned = Promise.withResolvers();
+  /** The sessions that wait to be resumed. @type {Map<string, PromiseWithResolvers<void>>} */
+  #due = new Map();
+  /** Those that another process had open when it was their turn. @type {Set<string>} */
+  #held = new Set();
+  /** Those that DSH read for us, since the worker cannot. @type {Map<string, Given.Summary>} */
+  #inspected = new Map();
 
   /**
    * @param {Door} door
@@ -47,102 +49,153 @@ export class Restart {
    * @param {{loadedAt: number, isUp: Promise<void>}} start
    */
   constructor(door, worker, continuations, { loadedAt, isUp }) {
-    this.#ctx = door.ctx;
+    this.#door = door;
     this.#worker = worker;
     this.#continuations = continuations;
+    this.#isUp = isUp;
     const unloaded = new AbortController();
+    this.#signal = unloaded.signal;
     door.onUnload(() => unloaded.abort());
-    door.on('agent/created', ({ agent, source }) => this.#opened(agent, source));
-    worker.methods.set('surveyed', ({ broken, due }) => this.#takeSurvey(broken, due));
-    worker.methods.set('revive', ({ sessionId, subagents }) =>
-      isUp.then(() => this.#revive(sessionId, subagents)).finally(() => this.due.delete(sessionId)),
-    );
-    void this.#boot(loadedAt, unloaded.signal);
-  }
-
-  /** @param {string} sessionId @param {AbortSignal} signal */
-  async willResume(sessionId, signal) {
-    await this.surveyed(signal);
-    return this.due.has(sessionId);
-  }
-
-  /** Resolves once the logs have been read, or there is no worker to read them. @param {AbortSignal} signal */
-  async surveyed(signal) {
-    while (!this.#isSurveyed && this.#worker.health.state !== 'down' && !signal.aborted) {
-      await Promise.race([this.#survey.promise, this.#worker.changed(signal)]);
-    }
-  }
-
-  /**
-   * However late the first worker comes, the scan is owed. After it, only the held sessions are asked about.
-   * @param {number} loadedAt
-   * @param {AbortSignal} signal
-   */
-  async #boot(loadedAt, signal) {
-    const worker = this.#worker;
-    /** @type {readonly string[]} */
-    let held = [];
-    while (!signal.aborted) {
-      while (worker.health.state !== 'ready' && !signal.aborted) await worker.changed(signal);
-      const answer = await worker.hold('boot', { startedAt: STARTED_AT, loadedAt, held }, signal);
-      this.due.clear();
-      this.#endSurvey();
-      // A worker that gave no answer and is still there has failed at it, and has said why.
-      if (answer === undefined && worker.health.state !== 'ready') continue;
-      held = answer ?? [];
-      if (held.length === 0) return;
-    }
-  }
-
-  /**
-   * @param {string[]} broken
-   * @param {string[]} due
-   */
-  #takeSurvey(broken, due) {
-    for (const id of broken) if (!this.#ctx.agents.get(id)) this.leftBroken.add(id);
-    this.due = new Set(due);
-    this.#endSurvey();
-  }
-
-  #endSurvey() {
-    this.#isSurveyed = true;
-    this.#survey.resolve();
-  }
-
-  /**
-   * @param {Agent} agent
-   * @param {string} source
-   */
-  #opened(agent, source) {
-    this.leftBroken.delete(agent.id);
-    const isInterrupted = isAmong(turnsOf(Session.of(agent)).view.ending, INTERRUPTED_ENDINGS);
-    if (source === 'resume' && isInterrupted && agent.session.header.origin !== 'subagent') {
-      void this.#continuations.attend(agent, 'opened');
-    }
+    onOpened(door, (session) => this.#opened(session));
+    void door.guarded(() => this.#resumeAll(loadedAt).finally(() => this.#finish()))();
   }
 
   /**
    * @param {string} sessionId
-   * @param {string[]} subagents
+   * @param {AbortSignal} signal
    */
-  async #revive(sessionId, subagents) {
-    const controller = this.#ctx.get('sessionController');
-    if (!controller || isArchived(this.#ctx, sessionId) || this.#hasRunHere(sessionId)) return 'left';
-    const { agent, error } = await controller.resolveAgent(sessionId);
-    if (error?.code === 'session/writer-held') return 'held';
-    if (!agent) throw error;
-    // The answer is due with the decision, since the wait that follows it may last for hours.
-    /** @type {PromiseWithResolvers<void>} */
-    const decided = Promise.withResolvers();
-    const attended = this.#continuations.attend(agent, 'boot', { subagents, onDecided: decided.resolve });
-    await Promise.race([decided.promise, attended]);
-    return 'attended';
+  async willResume(sessionId, signal) {
+    await this.#whenPlanned(signal);
+    return this.#due.has(sessionId);
+  }
+
+  /** The sessions to mark in the sidebar, as of `now`, or `null` without a worker. @param {AbortSignal} signal */
+  async broken(signal) {
+    await this.#whenPlanned(signal);
+    const now = Date.now() / 1000;
+    const stored = await this.#worker.ask('brokenSessions', { startedAt: STARTED_AT }, signal);
+    if (!stored) return { sessionIds: null, now };
+    const inspected = [...this.#inspected.values()].filter(({ parentId, ending }) => !parentId && isBroken(ending));
+    const ids = new Set([...stored, ...inspected.map(({ session }) => session.id)]).difference(this.#held);
+    // A log is written a moment late.
+    for (const session of openSessions(this.#door)) {
+      if (!session.isSubagent && isBroken(turnsOf(session).view.ending)) ids.add(session.id);
+      else ids.delete(session.id);
+    }
+    return { sessionIds: [...ids], now };
+  }
+
+  /** Resolves once the logs have been read, or there is no worker to read them. @param {AbortSignal} signal */
+  async #whenPlanned(signal) {
+    while (!this.#hasPlan && this.#worker.health.state !== 'down' && !signal.aborted) {
+      await Promise.race([this.#planned.promise, this.#worker.changed(signal)]);
+    }
+  }
+
+  #endPlanning() {
+    this.#hasPlan = true;
+    this.#planned.resolve();
+  }
+
+  /** However it came to an end, no session may be left waiting for its turn. */
+  #finish() {
+    for (const { resolve } of this.#due.values()) resolve();
+    this.#due.clear();
+    this.#endPlanning();
+  }
+
+  /** A reminder that is overdue opens its session at the start, and must queue behind the resume. @param {Session} session */
+  #opened(session) {
+    const { id } = session;
+    const isInterrupted = isAmong(turnsOf(session).view.ending, INTERRUPTED_ENDINGS);
+    if (!isInterrupted && this.#hasPlan && !this.#due.has(id)) return;
+    const notBefore = this.#whenPlanned(this.#signal).then(() => this.#due.get(id)?.promise);
+    void this.#continuations.consider(session, { occasion: 'opened' }, { notBefore });
+  }
+
+  /**
+   * After the first plan, only the sessions that could not be dealt with yet are asked about.
+   * @param {number} loadedAt
+   */
+  async #resumeAll(loadedAt) {
+    const start = { startedAt: STARTED_AT, loadedAt };
+    let plan = await this.#call('planResumes', start);
+    if (plan && (plan.inspectsAll || plan.toInspect.length > 0)) {
+      await this.#isUp;
+      const inspected = await this.#inspect(plan.inspectsAll ? await storedSessionIds(this.#door) : plan.toInspect);
+      plan = await this.#call('planResumes', { ...start, inspected });
+    }
+    while (plan) {
+      for (const { sessionId } of plan.groups.flat()) this.#due.set(sessionId, Promise.withResolvers());
+      this.#endPlanning();
+      await this.#isUp;
+      this.#held = new Set([...this.#held].filter((id) => this.#due.has(id)));
+      for (const group of plan.groups) await Promise.all(group.map((resume) => this.#resume(resume)));
+      const held = plan.groups.flat().filter(({ sessionId }) => this.#held.has(sessionId));
+      const only = [...plan.undecided, ...held.flatMap(({ sessionId, subagents }) => [sessionId, ...subagents])];
+      if (only.length === 0 || !(await this.#call('awaitNextLook', { startedAt: STARTED_AT }))) return;
+      const inspected = await this.#inspect(only.filter((id) => this.#inspected.has(id)));
+      plan = await this.#call('planResumes', { ...start, only, inspected });
+    }
+  }
+
+  /** @param {readonly string[]} sessionIds */
+  async #inspect(sessionIds) {
+    for (const sessionId of sessionIds) {
+      const load = { sessionId, startedAt: STARTED_AT };
+      if (!(await this.#call('beforeInspecting', load))) continue;
+      const { summary, error } = await summariseStored(this.#door, sessionId);
+      this.#worker.tell('afterLoading', { ...load, refusal: error && String(error) });
+      if (summary) this.#inspected.set(sessionId, summary);
+    }
+    return sessionIds.flatMap((id) => this.#inspected.get(id) ?? []);
+  }
+
+  /** @param {Wire.Resume} resume */
+  async #resume({ sessionId, subagents, subagentsAdvanced, pauseS }) {
+    const load = { sessionId, startedAt: STARTED_AT };
+    try {
+      if (!(await this.#call('beforeOpening', { ...load, pauseS }))) return;
+      const isLeft = isArchived(this.#door, sessionId) || this.#hasRunHere(sessionId);
+      const { session, error, isHeld } = isLeft ? {} : await openSession(this.#door, sessionId);
+      if (isHeld) this.#held.add(sessionId);
+      else this.#held.delete(sessionId);
+      if (session) {
+        /** @type {import('./continuation.js').Facts} */
+        const facts = { occasion: 'boot', interruptedSubagents: subagents, subagentsAdvanced };
+        // A wait may last for hours, and the next session need not.
+        await new Promise((onWait) => void this.#continuations.consider(session, facts, { onWait }).then(onWait));
+        // From here on the log counts this resume.
+        await flush(this.#door, session);
+      }
+      const refusal = error && !isHeld ? String(error) : undefined;
+      this.#worker.tell('afterLoading', { ...load, isOpen: session !== undefined, refusal });
+    } finally {
+      this.#due.get(sessionId)?.resolve();
+      this.#due.delete(sessionId);
+    }
   }
 
   /** Such a session is no leftover of an earlier process, however it ended. @param {string} sessionId */
   #hasRunHere(sessionId) {
-    const agent = this.#ctx.agents.get(sessionId);
-    if (!agent) return false;
-    return agent.status === 'running' || (turnsOf(Session.of(agent)).view.ending?.at ?? 0) > STARTED_AT;
+    const session = this.#door.session(sessionId);
+    return session !== undefined && (session.isRunning || (turnsOf(session).view.ending?.at ?? 0) > STARTED_AT);
   }
+
+  /** However late a worker comes, the call is owed. @type {import('../worker/worker.js').Worker['ask']} */
+  async #call(method, params) {
+    const [worker, signal] = [this.#worker, this.#signal];
+    while (!signal.aborted) {
+      while (worker.health.state !== 'ready' && !signal.aborted) await worker.changed(signal);
+      const answer = await worker.hold(method, params, signal);
+      // A worker that gave no answer and is still there has failed at it, and has said why.
+      if (answer !== undefined || worker.health.state === 'ready') return answer;
+    }
+    return undefined;
+  }
+}
+
+/** @param {Given.Ending | null | undefined} ending */
+function isBroken(ending) {
+  return isAmong(ending ? { kind: ending.kind, abortedBy: ending.abortedBy ?? null } : null, BROKEN_ENDINGS);
 }

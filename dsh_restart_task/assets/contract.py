@@ -9,15 +9,16 @@ from typing import Any
 from dsh_restart_task import identity, protocol
 from dsh_restart_task.events import Trigger
 from dsh_restart_task.policy.breaks import BREAKS, Break
+from dsh_restart_task.policy.continuation import PREEMPTS
 from dsh_restart_task.protocol.wire import encode
 from dsh_restart_task.settings import TABLE
 from dsh_restart_task.storage.home import NOTES_FOLDER
-from dsh_restart_task.storage.log_summary import AUTOMATIC
+from dsh_restart_task.storage.log_counts import AUTOMATIC
 from dsh_restart_task.worker import build_env
 
 COMMAND_DESCRIPTION = "Continue the task from a turn that failed, was cut or was stopped"
 #: When a turn ends in one of the other ways, the worker has nothing to decide or to record.
-ATTENDED = (Break.FAILED, Break.CANCELLED, Break.OUTPUT_LIMIT)
+CONSIDERED = (Break.FAILED, Break.CANCELLED, Break.OUTPUT_LIMIT)
 
 
 def endings(*breaks: Break) -> list[str]:
@@ -44,7 +45,8 @@ def bridge_constants() -> dict[str, Any]:
         "TRIGGERS": {trigger.name: trigger for trigger in Trigger},
         "AUTOMATIC_TRIGGERS": AUTOMATIC,
         "BROKEN_ENDINGS": endings(*Break),
-        "ATTENDED_ENDINGS": endings(*ATTENDED),
+        "CONSIDERED_ENDINGS": endings(*CONSIDERED),
+        "PREEMPTS": {occasion.value: others for occasion, others in PREEMPTS.items()},
         "INTERRUPTED_ENDINGS": endings(Break.INTERRUPTED),
         "NOTES_FOLDER": NOTES_FOLDER,
         "ENVIRONMENT_NAME": environment_name(),

@@ -1,4 +1,4 @@
-"""`scan`: the survey that the worker makes when DSH starts, shown rather than acted on."""
+"""`scan`: the scan that the worker makes when DSH starts, shown rather than acted on."""
 
 import time
 
@@ -18,6 +18,7 @@ from dsh_restart_task.cli.terminal import (
 from dsh_restart_task.decisions import Continue
 from dsh_restart_task.policy.breaks import describe
 from dsh_restart_task.storage.journal import Journal, JournalError, Memory
+from dsh_restart_task.storage.log_title import labels
 from dsh_restart_task.worker.hooks import Hooks
 from dsh_restart_task.worker.scan import Finding, Scan, Scanner
 
@@ -29,27 +30,32 @@ def run(profile_name: str, *, as_json: bool) -> bool:
         memory = Journal(home.journal).memory(now)
     except JournalError as error:
         warn(f"{error}. Going on without it, as the plugin does.")
-        memory = Memory(first_run_at=0)
+        memory = Memory(first_run_at=now, is_known=False)
+    if home.has_database:
+        warn("DSH keeps these sessions in a database, which only DSH can read. What follows is from its older logs.")
     logs = list(home.logs())
     scanner = Scanner(home, Hooks(), profile.settings(), memory, now)
-    survey = scanner.survey(with_progress(logs, "Reading sessions", len(logs)))
+    scan = scanner.scan(with_progress(logs, "Reading sessions", len(logs)))
+    titles = {key: label.title for key, label in labels(home, {f.summary.session.id for f in scan.findings}).items()}
 
     if as_json:
-        unreadable = [{"path": str(path), "reason": why} for path, why in survey.unreadable.items()]
-        print_json({"scanned": len(logs), "broken": list(map(_data, survey.findings)), "unreadable": unreadable})
+        unreadable = [{"path": str(path), "reason": why} for path, why in scan.unreadable.items()]
+        broken = [_data(finding, titles) for finding in scan.findings]
+        print_json({"scanned": len(logs), "broken": broken, "unreadable": unreadable})
     else:
-        _print_survey(survey, len(logs), profile)
+        _print_scan(scan, titles, len(logs), profile)
     return True
 
 
-def _print_survey(survey: Scan, scanned: int, profile: Profile) -> None:
-    if survey.findings:
-        print_table(map(_row, survey.findings), ["Session", "Why", "Next start"], SESSION_ID_WIDTH)
+def _print_scan(scan: Scan, titles: dict[str, str], scanned: int, profile: Profile) -> None:
+    if scan.findings:
+        rows = [_row(finding, titles) for finding in scan.findings]
+        print_table(rows, ["Session", "Why", "Next start"], SESSION_ID_WIDTH)
         say()
-    for path, why in survey.unreadable.items():
+    for path, why in scan.unreadable.items():
         say(f"Left alone, since {why}: {path}")
-    resumed = len(survey.due)
-    say(f"{counted(scanned, 'session')} in {profile.home.path}: {len(survey.findings)} broken, {resumed} to resume.")
+    resumed = len(scan.due)
+    say(f"{counted(scanned, 'session')} in {profile.home.path}: {len(scan.findings)} broken, {resumed} to resume.")
     if resumed:
         say("A turn that is running now looks interrupted from here. The plugin leaves it alone.")
     if resumed and not profile.has_plugin:
@@ -62,19 +68,22 @@ def _why(finding: Finding) -> str:
     return f"A restart interrupted {counted(len(finding.subagents), 'subagent')}."
 
 
-def _row(finding: Finding) -> list[Cell]:
+def _row(finding: Finding, titles: dict[str, str]) -> list[Cell]:
     decision, why = finding.decision, _why(finding)
     plan: Cell
     if isinstance(decision, Continue):
         plan = (f"Resume after {duration(decision.delay_s)}." if decision.delay_s else "Resume.", "green")
     else:
         plan = "Leave." if decision.reason.en == why else f"Leave. {decision.reason.en}"
-    return [f"{finding.summary.session.id}\n{finding.summary.folder}\n{local_time(finding.broke_at)}", why, plan]
+    session_id = finding.summary.session.id
+    lines = [" ".join(titles.get(session_id, "").split()), session_id, finding.summary.folder]
+    return ["\n".join([*filter(None, lines), local_time(finding.broke_at)]), why, plan]
 
 
-def _data(finding: Finding) -> dict[str, object]:
+def _data(finding: Finding, titles: dict[str, str]) -> dict[str, object]:
     return {
         "sessionId": finding.summary.session.id,
+        "title": titles.get(finding.summary.session.id, ""),
         "folder": finding.summary.folder,
         "brokeAt": finding.broke_at,
         "why": _why(finding),

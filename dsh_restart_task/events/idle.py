@@ -1,8 +1,9 @@
 """A session that is not running."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 
+from dsh_restart_task.events.replies import CutAnswer
 from dsh_restart_task.events.session import Session
 from dsh_restart_task.failures import Failure
 
@@ -11,6 +12,21 @@ from dsh_restart_task.failures import Failure
 class ToolCall:
     name: str
     id: str
+    #: When it was started.
+    at: float = 0
+    #: It never ran, because the human had not decided on it.
+    awaits_approval: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Goal:
+    #: `active`, or why it is not.
+    phase: str
+    #: DSH is opening its rounds. Every break ends that, as does a restart.
+    is_armed: bool
+    rounds_left: int
+    #: It was this break that disarmed it, and not an earlier one.
+    was_cut_off: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,11 +62,20 @@ class Idle:
     is_running: bool = False
     #: How the model's latest text ends.
     tail: str = ""
+    #: The answer that a cut left unfinished, if any.
+    cut_answer: CutAnswer = field(default_factory=CutAnswer)
     #: Calls that were started and never reported back.
     unknown_calls: tuple[ToolCall, ...] = ()
     #: Subagents of this session that a restart interrupted.
     interrupted_subagents: tuple[str, ...] = ()
+    #: One of them had been making real progress.
+    subagents_advanced: bool = False
+    goal: Goal | None = None
+    #: Items of the model's latest todo list that are not done.
+    open_todos: int = 0
     #: This break is closed for good, for instance because the human cancelled its continuation.
     is_settled: bool = False
     #: Added by the worker.
     now: float = 0
+    #: Added by the worker: the ids of processes that the session started, and that have outlived their DSH.
+    orphans: tuple[int, ...] = ()

@@ -35,10 +35,13 @@ class Session:
     is_archived: bool = False
     #: How the human's latest prompt begins, to tell its language.
     prompt: str = ""
-    #: Automatic turns since the last completed turn or human message.
+    #: Automatic turns since the last human message or real progress.
     streak: int = 0
-    #: Resumes since the last human message, whether they completed or not.
-    resumes: int = 0
+    #: Failed requests that had begun to answer, since the last reply that arrived or human message.
+    paid_attempts: int = 0
+    #: The latest stretch of work, which begins with a human message, a continuation or a new start of DSH.
+    completed_steps: int = 0
+    working_since: float | None = None
     #: Why the plugin opened the latest turn, if it did.
     trigger: Trigger | None = None
     #: Whether the latest turn has produced any text or tool call.

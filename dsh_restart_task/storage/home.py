@@ -11,7 +11,7 @@ from pathlib import Path
 from dsh_restart_task.identity import ENTRY_ID
 
 LOG_NAME = re.compile(r"session(?:\.v(\d+))?\.jsonl(?:\.zstd)?")
-#: Where the bridge notes what a session's log cannot tell. `bridge/notes.js` has the format.
+#: Where the bridge notes what a session's log cannot tell. `bridge/recovery/notes.js` has the format.
 NOTES_FOLDER = "notes"
 
 
@@ -38,9 +38,18 @@ class DshHome:
     def journal(self) -> Path:
         return self.path / ENTRY_ID / "journal.sqlite"
 
+    @property
+    def has_database(self) -> bool:
+        """Later releases can keep sessions in SQLite, and then leave the old logs behind as they were."""
+        return (self._log_folder / ".segments").exists()
+
+    @property
+    def _log_folder(self) -> Path:
+        return self.sessions or self.path / "sessions"
+
     def logs(self, *, written_since: float = 0, of: Container[str] | None = None) -> Iterator[tuple[Path, int]]:
         """The current log of each session, or `of` those named, and its format version."""
-        for project in _entries(self.sessions or self.path / "sessions"):
+        for project in _entries(self._log_folder):
             for session in _entries(project):
                 if of is not None and session.name not in of:
                     continue
@@ -52,7 +61,7 @@ class DshHome:
                             yield Path(log.path), version
 
     def archived(self) -> set[str]:
-        """Empty where the file cannot tell. The host is asked again before any session is revived."""
+        """Empty where the file cannot tell. DSH is asked again before any session is opened."""
         with suppress(OSError, ValueError, LookupError, TypeError):
             registry = json.loads((self.path / "storages" / "workspace.json").read_bytes())
             return set(registry["global"]["archivedSessionIds"])

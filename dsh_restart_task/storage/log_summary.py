@@ -1,25 +1,27 @@
-"""How a session's log ends. This is enough for a shortlist; the host confirms from the whole log."""
+"""How a session's log ends. This is enough for a shortlist, which the projection confirms from the whole log.
+
+`bridge/dsh/projection.js` works out the same ending and counts. `tests/data/turns.json` tests both.
+"""
 
 import json
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from dsh_restart_task.events import Ending, Session, Trigger
+from dsh_restart_task.events import Ending, Session
 from dsh_restart_task.failures import Failure
-from dsh_restart_task.identity import PRODUCER_KIND
 from dsh_restart_task.protocol.wire import decode
+from dsh_restart_task.storage.log_counts import count, ends_inheritance
 from dsh_restart_task.storage.log_lines import Lines, UnreadableLogError
 
 FORMAT = 4
 #: Events that only an open turn can end on.
 INSIDE_TURN = ("turn/start", "step/start", "step/end")
-AUTOMATIC = (Trigger.FAILURE, Trigger.RESUME)
-STREAK_LOOKBACK_BYTES = 512 << 10
+COUNTS_LOOKBACK_BYTES = 1 << 20
 
 Event = dict[str, Any]
 
@@ -32,6 +34,9 @@ class Summary:
     folder: str = ""
     parent_id: str | None = None
     log_bytes: int = 0
+    #: For a session that DSH has read for us, what `has_moved_on` reads from a file: when it was last opened
+    #: and then took a message.
+    moved_on_at: float = 0
 
 
 def summarise(log: Path, *, unless_completed: bool = False) -> Summary | None:
@@ -40,7 +45,8 @@ def summarise(log: Path, *, unless_completed: bool = False) -> Summary | None:
         ending = _ending(_events(lines))
         if unless_completed and ending and ending.kind == "completed":
             return None
-        return _summary(json.loads(lines.first()), ending, _streak(_events(lines, STREAK_LOOKBACK_BYTES)), lines.size)
+        summary = _summary(json.loads(lines.first()), ending, lines.size)
+        return replace(summary, session=count(summary.session, _recent_events(lines)))
 
 
 def newest_events(log: Path, within_bytes: float = math.inf) -> Iterator[Event]:
@@ -81,13 +87,19 @@ def _events(lines: Lines, within_bytes: float = math.inf) -> Iterator[Event]:
         yield json.loads(line)
 
 
-def _summary(header: Event, ending: Ending | None, streak: int, log_bytes: int) -> Summary:
+def _recent_events(lines: Lines) -> Iterator[Event]:
+    """Damage further back is for DSH to judge."""
+    with suppress(UnreadableLogError):
+        yield from _events(lines, COUNTS_LOOKBACK_BYTES)
+
+
+def _summary(header: Event, ending: Ending | None, log_bytes: int) -> Summary:
     if header["version"] != FORMAT:
         raise UnreadableLogError(f"its format is not version {FORMAT}")
     is_subagent = header.get("origin") == "subagent"
     is_scripted = "agentPreset" not in header
     return Summary(
-        session=Session(id=decode(str, header["id"]), is_subagent=is_subagent, is_scripted=is_scripted, streak=streak),
+        session=Session(id=decode(str, header["id"]), is_subagent=is_subagent, is_scripted=is_scripted),
         ending=ending,
         folder=decode(str, header.get("cwd", "")),
         parent_id=decode(str, header["parentSession"]) if is_subagent else None,
@@ -98,7 +110,7 @@ def _summary(header: Event, ending: Ending | None, streak: int, log_bytes: int) 
 def _ending(events: Iterator[Event]) -> Ending | None:
     last_active = None
     for event in events:
-        if event["type"] == "session" or _ends_inheritance(event):
+        if event["type"] == "session" or ends_inheritance(event):
             break
         at = event["time"] / 1000
         last_active = last_active or at
@@ -121,23 +133,3 @@ def _ending(events: Iterator[Event]) -> Ending | None:
 def _failure(error: Event, at: float) -> Failure:
     retry_after_ms = error.get("providerRetryAfterMs")
     return decode(Failure, {**error, "at": at, "retryAfterS": retry_after_ms and retry_after_ms / 1000})
-
-
-def _streak(events: Iterator[Event]) -> int:
-    """A lower bound, from the recent past. It spares a session at its cap from being loaded at every start."""
-    streak = 0
-    with suppress(UnreadableLogError):
-        for event in events:
-            if event["type"] == "turn/end" and event["data"]["reason"]["kind"] == "completed":
-                break
-            if event["type"] == "user/message":
-                source = event["data"]["source"]
-                is_ours = source["kind"] == PRODUCER_KIND
-                if source["kind"] == "user" or (is_ours and source.get("trigger") == Trigger.BY_HAND):
-                    break
-                streak += is_ours and source.get("trigger") in AUTOMATIC
-    return streak
-
-
-def _ends_inheritance(event: Event) -> bool:
-    return bool(event["type"] == "session/end-seed" and event["data"].get("inherited"))

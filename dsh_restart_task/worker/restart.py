@@ -1,118 +1,165 @@
-"""Carries out the survey when DSH starts: has the bridge revive each session that is due."""
+"""When DSH starts: tells the bridge which sessions to resume, and counts each load before it begins."""
 
 import asyncio
 import logging
 import time
-from collections.abc import Container
 from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
 
 from dsh_restart_task.decisions import Leave
-from dsh_restart_task.policy.restart import LARGE_LOG_BYTES, is_starting_up
+from dsh_restart_task.policy.restart import IN_DOUBT, MAX_FAILED_LOADS, Resume, in_groups, is_starting_up
 from dsh_restart_task.records import Outcome
+from dsh_restart_task.storage.journal import Memory
+from dsh_restart_task.storage.load_marks import LoadMarks
+from dsh_restart_task.storage.log_summary import FORMAT, Summary
 from dsh_restart_task.text import Text
-from dsh_restart_task.worker.rpc import BridgeError
-from dsh_restart_task.worker.scan import Finding, Scan, Scanner
+from dsh_restart_task.worker.continuation import record_left
+from dsh_restart_task.worker.marks import Marks
+from dsh_restart_task.worker.scan import Scan, Scanner
 from dsh_restart_task.worker.services import Services
 
 log = logging.getLogger(__name__)
 
 #: No turn has this number. Under it the journal remembers that a log has been reported.
 REPORTED = -1
-#: Lets the sessions resumed so far send their requests before a large log stalls DSH.
-BREATHER_S = 1
-#: One at a time, the last of many would wait on every step of those that are already at work again.
-REVIVALS_AT_ONCE = 2
 #: A note waits this long for a log that is not there, since another profile may keep its logs elsewhere.
 ORPHAN_NOTE_S = 7 * 24 * 3600
 UNREADABLE = Text("The session's log cannot be read: {why}.", "无法读取该会话的日志（{why}）。")
 
 
+@dataclass(frozen=True, kw_only=True)
+class ResumePlan:
+    #: The sessions of a group are opened together, and one group after another.
+    groups: list[list[Resume]] = field(default_factory=list)
+    #: Sessions to ask about again, when the journal may be readable.
+    undecided: list[str] = field(default_factory=list)
+    #: There is no plan yet: DSH must first read these sessions for us, or all that it has.
+    to_inspect: list[str] = field(default_factory=list)
+    inspects_all: bool = False
+
+
 class Resumer:
     def __init__(self, services: Services) -> None:
         self._services = services
-        self._bridge = services.bridge
+        self._loads = LoadMarks(services.home)
+        self._marks = Marks(services.home)
+        self._reading_marks = asyncio.Lock()
 
-    async def boot(self, started_at: float, loaded_at: float, held: tuple[str, ...] = ()) -> list[str]:
-        """Returns the sessions that another process holds. The bridge then asks again, about those alone."""
-        if held:
-            await asyncio.sleep(self._services.settings.poll_interval_ms / 1000)
-        if not is_starting_up((time.time() if held else loaded_at) - started_at, self._services.settings):
-            return []
-        if held:
-            return await self._act_on(await self._survey(of=held))
-
-        survey = await self._survey()
-        broken = [finding.summary.session.id for finding in survey.findings if finding.broken]
-        self._bridge.notify("surveyed", broken=broken, due=[finding.summary.session.id for finding in survey.due])
-        if survey.due:
-            self._services.journal.add_start()
-        still_held = await self._act_on(survey)
-        await asyncio.to_thread(self._drop_orphaned_notes)
-        return still_held
-
-    async def _survey(self, of: Container[str] | None = None) -> Scan:
+    async def plan_resumes(
+        self,
+        started_at: float,
+        loaded_at: float,
+        only: tuple[str, ...] | None = None,
+        inspected: tuple[Summary, ...] | None = None,
+    ) -> ResumePlan:
+        """`only` comes with each further look, and `inspected` once DSH has read what the last plan asked for."""
         services, now = self._services, time.time()
+        if not is_starting_up(loaded_at - started_at, services.settings):
+            return ResumePlan()
+        since = now - services.settings.scan_window_ms / 1000
+        logs = await asyncio.to_thread(self._list_logs, since, only)
+        newer = [path.parent.name for path, version in logs or () if version > FORMAT]
+        if inspected is None and (logs is None or newer):
+            return ResumePlan(to_inspect=newer, inspects_all=logs is None)
+
         memory = await services.journal.memory()
-        logs = services.home.logs(written_since=now - services.settings.scan_window_ms / 1000, of=of)
-        survey = await asyncio.to_thread(
-            Scanner(services.home, services.hooks, services.settings, memory, now).survey, logs
+        scanner = Scanner(services.home, services.hooks, services.settings, memory, now)
+        readable = [(path, version) for path, version in logs or () if version <= FORMAT]
+        families = await asyncio.to_thread(scanner.read, readable, inspected or ())
+        scan = scanner.judge(families)
+        self._record(scan, memory, since)
+        if only is None:
+            if scan.due:
+                services.journal.add_start()
+            if logs is not None:
+                await asyncio.to_thread(self._drop_orphaned_notes)
+        in_doubt = [finding.resume for finding in scan.findings if finding.decision.reason == IN_DOUBT]
+        return ResumePlan(
+            groups=in_groups([finding.resume for finding in scan.due]),
+            undecided=[session_id for resume in in_doubt for session_id in (resume.session_id, *resume.subagents)],
         )
-        for path, why in survey.unreadable.items():
-            if (path.parent.name, REPORTED) not in memory.settled:
-                self._report_unreadable(path.parent.name, why)
-        return survey
 
-    async def _act_on(self, survey: Scan) -> list[str]:
-        held: list[str] = []
-        slots = asyncio.Semaphore(REVIVALS_AT_ONCE)
+    async def await_next_look(self, started_at: float) -> bool:
+        """Whether there is to be another."""
+        await asyncio.sleep(self._services.settings.poll_interval_ms / 1000)
+        return is_starting_up(time.time() - started_at, self._services.settings)
 
-        async def revive(finding: Finding) -> None:
-            async with slots:
-                if await self._is_held_else_revive(finding):
-                    held.extend([finding.summary.session.id, *finding.subagents])
-
-        for finding in survey.findings:
-            if isinstance(finding.decision, Leave) and (finding.is_stale or finding.decision.gives_up):
-                self._leave_for_good(finding, finding.decision)
-        due = survey.due
-        await asyncio.gather(*(revive(finding) for finding in due if finding.summary.log_bytes < LARGE_LOG_BYTES))
-        for finding in due:
-            if finding.summary.log_bytes >= LARGE_LOG_BYTES:
-                await asyncio.sleep(0 if finding is due[0] else BREATHER_S)
-                await revive(finding)
-        return held
-
-    async def _is_held_else_revive(self, finding: Finding) -> bool:
-        session_id = finding.summary.session.id
-        try:
-            answer = await self._bridge.call("revive", session_id=session_id, subagents=finding.subagents)
-        except BridgeError as error:
-            if (session_id, REPORTED) not in (await self._services.journal.memory()).settled:
-                log.warning("DSH could not open the session %r: %r", session_id, str(error))
-                self._report_unreadable(session_id, "DSH refuses it")
+    async def before_opening(self, session_id: str, started_at: float, pause_s: float = 0) -> bool:
+        """Whether to go ahead, since the human may have paused recovery after the plan was made."""
+        await asyncio.sleep(pause_s)
+        if self._services.settings.paused:
             return False
-        return bool(answer == "held")
+        self._loads.add(session_id, started_at)
+        return True
 
-    def _leave_for_good(self, finding: Finding, decision: Leave) -> None:
-        session_id, ending = finding.summary.session.id, finding.summary.ending
-        turn = ending.turn if ending else 0
-        outcome = Outcome.GAVE_UP if decision.gives_up else Outcome.LEFT
-        self._services.record(outcome, decision.reason, session_id, turn)
-        self._services.journal.settle(session_id, turn)
+    async def before_inspecting(self, session_id: str, started_at: float) -> bool:
+        """Whether to go ahead. Reading a session can take DSH down as well as opening it."""
+        if len(self._loads.by_session().get(session_id, ())) >= MAX_FAILED_LOADS:
+            await self._report_once(session_id, "DSH went down twice while it was loading it")
+            return False
+        self._loads.add(session_id, started_at)
+        return True
+
+    async def after_loading(
+        self, session_id: str, started_at: float, is_open: bool = False, refusal: str | None = None
+    ) -> None:
+        earlier = self._loads.by_session().get(session_id, []) if is_open else []
+        for start in (started_at, *earlier):
+            self._loads.remove(session_id, start)
+        if refusal is not None:
+            await self._report_once(session_id, "DSH refuses it", f" ({refusal!r})")
+
+    async def broken_sessions(self, started_at: float) -> list[str]:
+        if self._services.home.has_database:
+            return []
+        async with self._reading_marks:
+            return await asyncio.to_thread(self._marks.broken, started_at)
+
+    def _list_logs(self, since: float, only: tuple[str, ...] | None) -> list[tuple[Path, int]] | None:
+        """`None` where the sessions may be somewhere other than in the files."""
+        home = self._services.home
+        if home.sessions is None or home.has_database or next(home.logs(), None) is None:
+            return None
+        return list(home.logs(written_since=since, of=only))
+
+    def _record(self, scan: Scan, memory: Memory, since: float) -> None:
+        for path, why in scan.unreadable.items():
+            self._report(path.parent.name, why, memory)
+        for finding in scan.findings:
+            decision, summary = finding.decision, finding.summary
+            if not isinstance(decision, Leave) or decision.reason == IN_DOUBT or finding.broke_at < since:
+                continue
+            if decision.gives_up or finding.is_stale:
+                record_left(self._services, summary.session.id, summary.ending, decision, finding.verdict)
+                self._services.journal.settle(summary.session.id, summary.ending.turn if summary.ending else 0)
 
     def _drop_orphaned_notes(self) -> None:
         """A note can hold prompts, which should not outlive their session."""
         notes = {session_id: note.path for (session_id, _), note in self._services.home.notes().items()}
-        stored = {path.parent.name for path, _ in self._services.home.logs(of=notes)} if notes else set()
-        for session_id in notes.keys() - stored:
-            with suppress(OSError):
-                if time.time() - notes[session_id].stat().st_mtime > ORPHAN_NOTE_S:
-                    notes[session_id].unlink()
+        with suppress(OSError):
+            old = {key: path for key, path in notes.items() if time.time() - path.stat().st_mtime > ORPHAN_NOTE_S}
+            stored = {path.parent.name for path, _ in self._services.home.logs(of=old)} if old else set()
+            for session_id in old.keys() - stored:
+                old[session_id].unlink()
 
-    def _report_unreadable(self, session_id: str, why: str) -> None:
-        log.warning("left the session %r alone, because its log cannot be read: %s.", session_id, why)
+    async def _report_once(self, session_id: str, why: str, detail: str = "") -> None:
+        self._report(session_id, why, await self._services.journal.memory(), detail)
+
+    def _report(self, session_id: str, why: str, memory: Memory, detail: str = "") -> None:
+        """DSH's own words may quote the log, so `detail` stays out of the journal."""
+        if (session_id, REPORTED) in memory.settled:
+            return
+        log.warning("left the session %r alone, because its log cannot be read: %s%s.", session_id, why, detail)
         self._services.journal.settle(session_id, REPORTED)
         self._services.record(Outcome.UNREADABLE, UNREADABLE.format(why=why), session_id)
 
 
-METHODS = (Resumer.boot,)
+METHODS = (
+    Resumer.plan_resumes,
+    Resumer.await_next_look,
+    Resumer.before_opening,
+    Resumer.before_inspecting,
+    Resumer.after_loading,
+    Resumer.broken_sessions,
+)

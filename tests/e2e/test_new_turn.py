@@ -75,7 +75,9 @@ def test_by_hand_goes_on_from_the_tail_after_a_spent_output_budget(web, provider
     chat = web.start(provider.script(Answer("Once upon a ti", end="cut"), Answer("me.")).cue)
     assert given_up(chat).endings == ["max-tokens"]
     chat.command("/continue-task")
-    assert "<tail>Once upon a ti</tail>" in chat.ended(2).ours[0]
+    transcript = chat.ended(2)
+    assert "Once upon a ti" in transcript.ours[0]
+    assert transcript.answers[-1] == "Once upon a time."
 
 
 def test_a_transient_ending_is_continued_ahead_of_queued_prompts(web, provider):

@@ -12,12 +12,15 @@ from hypothesis import strategies as st
 
 from dsh_restart_task.drill.forge import frames
 from dsh_restart_task.drill.transcript import Transcript
+from dsh_restart_task.protocol.wire import encode
 from dsh_restart_task.storage.home import DshHome
 from dsh_restart_task.storage.log_lines import MAGIC, MAX_BATCH_BYTES, Lines, UnreadableLogError
-from dsh_restart_task.storage.log_summary import STREAK_LOOKBACK_BYTES, summarise
+from dsh_restart_task.storage.log_summary import COUNTS_LOOKBACK_BYTES, summarise
 
 #: Written by DSH 0.2.1-rc.2: a turn that fails, its continuation, and a turn that was stopped.
 REAL = Path(__file__).parents[1] / "data" / "session.v4.jsonl.zstd"
+#: `tests/bridge/projection.test.js` puts the same cases to the projection.
+CASES = json.loads(REAL.with_name("turns.json").read_text("utf-8"))
 HEADER = {"type": "session", "version": 4, "id": "s", "cwd": "/", "agentPreset": "standard"}
 JSON = st.recursive(
     st.none() | st.integers() | st.text(max_size=3) | st.sampled_from(["error", "aborted", "user"]),
@@ -73,15 +76,14 @@ def test_the_real_log_ends_on_the_users_stop():
     assert (ending.turn, ending.kind, ending.aborted_by) == (3, "aborted", "user")
 
 
-def test_an_ending_is_dated_by_its_own_event_and_an_open_turn_by_its_last_activity(log):
-    end = event("turn/end", 5000, turn=1, reason={"kind": "completed"})
-    assert summary_of(log, end, event("session/title", 9000)).ending.at == 5
-    ending = summary_of(log, event("step/start", 5000, turn=2), event("tool/call", 9000)).ending
-    assert (ending.kind, ending.turn, ending.at) == ("interrupted", 2, 9)
-
-
-def test_a_fork_has_no_ending_until_it_has_had_a_turn_of_its_own(log):
-    assert summary_of(log, event("turn/start", turn=1), event("session/end-seed", inherited=True)).ending is None
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def test_the_summary_agrees_with_the_projection(log, case):
+    summary = summary_of(log, *case["events"])
+    session, ending = encode(summary.session), encode(summary.ending)
+    if ending:
+        ending["code"] = (ending.pop("failure") or {}).get("code")
+    assert ending == case["ending"]
+    assert {name: session[name] for name in case["counts"]} == case["counts"]
 
 
 def test_only_the_tail_of_a_long_log_is_read():
@@ -143,7 +145,7 @@ def test_damage_never_yields_a_line_that_was_not_written(at, cut, junk):
 
 @given(
     st.lists(
-        st.tuples(st.sampled_from(["turn/end", "step/start", "user/message", "session/end-seed"]), JSON, JSON),
+        st.tuples(st.sampled_from(sorted({event["type"] for case in CASES for event in case["events"]})), JSON, JSON),
         max_size=3,
     )
 )
@@ -158,7 +160,10 @@ def test_events_of_any_shape_give_a_summary_or_a_reason(tmp_path_factory, events
     assert outcome in ("s", "it does not hold session events")
 
 
-def test_a_streak_is_looked_for_only_near_the_end(log):
-    resume = event("user/message", source={"kind": "dsh-restart-task", "trigger": "resume"})
-    large, step = event("tool/result", text="x" * STREAK_LOOKBACK_BYTES), event("step/start", turn=4)
-    assert summary_of(log, resume, large, resume, resume, step).session.streak == 2
+def test_counts_are_looked_for_only_near_the_end(log):
+    def resume(message_id):
+        source = {"kind": "dsh-restart-task", "trigger": "resume"}
+        return event("agent/inbox/spliced", inserted=[{"id": message_id, "source": source}])
+
+    large, step = event("tool/result", text="x" * COUNTS_LOOKBACK_BYTES), event("step/start", turn=4)
+    assert summary_of(log, resume("a"), large, resume("b"), resume("c"), step).session.streak == 2

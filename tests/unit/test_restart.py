@@ -2,11 +2,9 @@
 
 import pytest
 
-from dsh_restart_task.events import Ending, Idle, Occasion, Session
 from dsh_restart_task.policy import restart
-from dsh_restart_task.policy.restart import Leftover, resume_order, why_stale
+from dsh_restart_task.policy.restart import Leftover, Resume, in_groups, why_stale
 from dsh_restart_task.settings import Settings
-from dsh_restart_task.worker.hooks import Hooks
 
 NOW = 100_000
 
@@ -21,6 +19,10 @@ NOW = 100_000
         (Leftover(broke_at=NOW - 3600, ctrl_c_at=NOW - 301, starts=(NOW - 4000,)), restart.AFTER_CTRL_C),
         (Leftover(broke_at=NOW - 299, first_run_at=NOW), None),
         (Leftover(broke_at=NOW - 301, first_run_at=NOW), restart.BEFORE_INSTALL),
+        (Leftover(broke_at=NOW - 299, has_journal=False), None),
+        (Leftover(broke_at=NOW - 301, has_journal=False), restart.IN_DOUBT),
+        (Leftover(broke_at=NOW, failed_loads=1), None),
+        (Leftover(broke_at=NOW, failed_loads=2), restart.KILLS_DSH),
     ],
 )
 def test_why_work_is_stale(leftover, reason):
@@ -34,21 +36,8 @@ def test_work_stays_wanted_when_dsh_was_back_in_time_but_died_before_getting_to_
     assert why_stale(Leftover(broke_at=50_000, starts=(60_000,), **doubt), Settings(), NOW) is not None
 
 
-@pytest.mark.parametrize(
-    ("settings", "action"),
-    [
-        (Settings(), "continue"),
-        (Settings(target_session_id=" mine "), "continue"),
-        (Settings(target_session_id="other"), "leave"),
-        (Settings(paused=True), "leave"),
-    ],
-)
-def test_the_settings_choose_what_is_resumed(settings, action):
-    idle = Idle(session=Session(id="mine"), occasion=Occasion.BOOT, ending=Ending(turn=1, at=0, kind="interrupted"))
-    assert Hooks().decide_idle(idle, None, settings).action == action
-
-
-def test_the_newest_go_first_and_large_logs_last():
-    large_new, small_old, small_new = (25 << 20, 9), (1000, 1), (1000, 5)
-    ordered = sorted([large_new, small_old, small_new], key=lambda log: resume_order(*log))
-    assert ordered == [small_new, small_old, large_new]
+def test_the_first_session_and_each_risky_one_are_opened_alone():
+    resumes = [Resume(session_id=name, is_risky=name.isupper()) for name in "XabcdY"]
+    groups = [("".join(resume.session_id for resume in group), group[0].pause_s) for group in in_groups(resumes)]
+    assert groups == [("a", 0), ("bc", restart.FIRST_REQUEST_S), ("d", 0), ("X", 1), ("Y", 1)]
+    assert in_groups(resumes[:1]) == [resumes[:1]]
