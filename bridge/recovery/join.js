@@ -18,6 +18,7 @@ import { aroundStepRequests } from '../dsh/step-request.js';
  * @property {string} position the turn, step and human input that it is for
  * @property {Wire.TurnTally} tally
  * @property {string | null} prefill
+ * @property {boolean} [wasRefused] by the provider, the prefill
  */
 
 /** @type {(door: Door, parts: Parts) => void} */
@@ -33,7 +34,7 @@ export function installJoin(door, { worker }) {
     if (plans.get(session)?.position !== positionOf(session, 0)) plans.delete(session);
     const plan = plans.get(session);
     const reply = yield* send(request, plan);
-    yield* await finish(request, reply, plan?.tally);
+    yield* await finish(request, reply, plan);
   }
 
   /**
@@ -48,7 +49,8 @@ export function installJoin(door, { worker }) {
       const reply = yield* request.sendPrefilled(prefill);
       if (!reply.isBroken || !reply.failure || reply.hasBegun) return reply;
       const failure = describeFailure(reply.failure, Date.now(), false);
-      if (!(await worker.ask('isPrefillRefused', { route: request.route, failure }, request.signal))) return reply;
+      plan.wasRefused = await worker.ask('isPrefillRefused', { route: request.route, failure }, request.signal);
+      if (!plan.wasRefused) return reply;
     }
     return yield* request.send();
   }
@@ -56,17 +58,17 @@ export function installJoin(door, { worker }) {
   /**
    * @param {StepRequest} request
    * @param {Reply} reply
-   * @param {Wire.TurnTally | undefined} tally
+   * @param {Plan | undefined} plan
    * @returns {Promise<Chunk[]>} the rest of the stream
    */
-  async function finish(request, reply, tally) {
+  async function finish(request, reply, plan) {
     const { session, signal, isPiece } = request;
     const isShort = reply.isCut || !reply.hasOutput;
     if (reply.isBroken || !(isShort || isPiece)) return reply.asItCame();
-    const answer = worker.isClosed ? undefined : await ask(request, reply, tally);
+    const answer = worker.isClosed ? undefined : await ask(request, reply, plan);
     if (signal.aborted) return reply.asItCame();
     // DSH would call a later reply complete, because it was never told of the cut.
-    const outcome = answer?.isWhole || !(reply.isCut || isPiece || tally) ? 'whole' : 'cut';
+    const outcome = answer?.isWhole || !(reply.isCut || isPiece || plan) ? 'whole' : 'cut';
     const callsTools = !reply.isCut && reply.toolNames.length > 0;
     if (!answer) {
       // Nobody has checked the seam, so the text does not pass for whole.
@@ -90,9 +92,9 @@ export function installJoin(door, { worker }) {
   /**
    * @param {StepRequest} request
    * @param {Reply} reply
-   * @param {Wire.TurnTally | undefined} tally
+   * @param {Plan | undefined} plan
    */
-  function ask({ session, route, pieces, signal }, reply, tally) {
+  function ask({ session, route, pieces, signal }, reply, plan) {
     const facts = {
       session: describeSession(door, session),
       turn: turnsOf(session).view.turn,
@@ -103,9 +105,10 @@ export function installJoin(door, { worker }) {
       toolCalls: reply.toolNames,
       earlier: { text: pieces.text, stopped: pieces.stopped },
       wasPrefilled: reply.wasPrefilled,
-      followsPiece: tally !== undefined,
+      followsRefusal: plan?.wasRefused,
+      followsPiece: plan !== undefined,
       humanIsWaiting: session.isSteered,
-      tally,
+      tally: plan?.tally,
     };
     return worker.ask('shortReply', { reply: facts }, signal);
   }

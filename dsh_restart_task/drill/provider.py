@@ -12,11 +12,13 @@ from typing import Any, TypeVar
 
 from aiohttp import web
 
-from dsh_restart_task.drill.dialects import COMPLETIONS, MESSAGES, Dialect
+from dsh_restart_task.drill.dialects import COMPLETIONS, MESSAGES, RESPONSES
+from dsh_restart_task.drill.history import History, Rules
 from dsh_restart_task.drill.replies import Answer, Delivery, Message, Refusal, Reply, Request, WebPage
 
 T = TypeVar("T")
 Player = Callable[[Request], Reply]
+DIALECTS = {"completions": COMPLETIONS, "responses": RESPONSES}
 EVENT_STREAM = "text/event-stream"
 #: What a title or a compaction request gets.
 SUMMARY = Answer("A scripted task")
@@ -32,12 +34,18 @@ class Script:
 
 
 class Provider:
-    """Serves both APIs from a thread of its own, for as long as its `with` block lasts."""
+    """Serves three APIs from a thread of its own, for as long as its `with` block lasts.
+
+    A history that a real provider would refuse gets a 400, and never reaches a script.
+    """
 
     def __init__(self, unscripted: Player = lambda _: Answer("Done.")) -> None:
         self.url = ""
         #: Answers DSH's requests for a summary.
         self.compaction: Player = lambda _: SUMMARY
+        #: Why it has refused a history, each time that it has.
+        self.violations: list[str] = []
+        self._rules = Rules()
         self._unscripted = unscripted
         self._scripts: dict[str, Script] = {}
         self._serial = itertools.count(1)
@@ -92,44 +100,50 @@ class Provider:
         return max(cued, key=lambda script: prompts.rindex(script.cue), default=None)
 
     async def _handle(self, http: web.Request) -> web.StreamResponse:
-        dialect = COMPLETIONS if http.path.endswith("/chat/completions") else MESSAGES
+        dialect = DIALECTS.get(http.path.rpartition("/")[2], MESSAGES)
         body = json.loads(sent := await http.read())
-        messages = tuple(Message(message["role"], _text(message.get("content"))) for message in body["messages"])
-        request = Request(time.monotonic(), body["model"], messages, len(sent))
+        history = History.read(dialect, body)
+        request = Request(time.monotonic(), history.model, history.messages, len(sent))
+        if violation := self._rules.violation(history):
+            self.violations.append(violation)
+            return web.json_response(Refusal(400, violation, "invalid_request_error").body(), status=400)
         match self._reply_to(request, has_tools=bool(body.get("tools"))):
             case WebPage(html):
                 return web.Response(text=html, content_type="text/html")
-            case Refusal(status=200) as refusal:
+            case Refusal(status=200) as refusal if not isinstance(refusal.raw, bytes):
                 return web.Response(text=dialect.error(refusal), content_type=EVENT_STREAM)
             case Refusal() as refusal:
                 headers = {} if refusal.retry_after is None else {"Retry-After": str(refusal.retry_after)}
-                text = json.dumps(refusal.body(), ensure_ascii=False) if refusal.raw is None else refusal.raw
-                return web.json_response(text=text, status=refusal.status, headers={**headers, **refusal.headers})
+                raw = json.dumps(refusal.body(), ensure_ascii=False) if refusal.raw is None else refusal.raw
+                headers = {"Content-Type": "application/json; charset=utf-8", **headers, **refusal.headers}
+                return web.Response(body=raw, status=refusal.status, headers=headers)
             case answer:
-                return await _stream(http, dialect, answer, request.delivery)
+                return await self._stream(http, history, answer, request.delivery)
 
-
-async def _stream(http: web.Request, dialect: Dialect, answer: Answer, delivery: Delivery) -> web.StreamResponse:
-    response = web.StreamResponse(headers={"Content-Type": EVENT_STREAM})
-    try:
-        await response.prepare(http)
-        for event in dialect.content(answer):
-            if answer.pause and answer.pause[0] == delivery.events:
-                await _keep_silent(response, answer.pause[1], answer.ping_s)
-            await response.write(event.encode())
-            delivery.events += 1
-            await asyncio.sleep(answer.pace_s)
-        if answer.end == "hang":
-            await _keep_silent(response, math.inf, answer.ping_s)
-        elif answer.end == "reset" and http.transport:
-            # A client drops what it has not yet read when the connection breaks.
-            await asyncio.sleep(0.05)
-            http.transport.abort()
-        elif answer.end != "eof":
-            await response.write("".join(dialect.closing(answer)).encode())
-    except (ConnectionError, asyncio.CancelledError):
-        delivery.was_closed = True  # DSH was stopped or killed mid-answer, which drills do on purpose.
-    return response
+    async def _stream(
+        self, http: web.Request, history: History, answer: Answer, delivery: Delivery
+    ) -> web.StreamResponse:
+        response = web.StreamResponse(headers={"Content-Type": EVENT_STREAM})
+        try:
+            await response.prepare(http)
+            for event in history.dialect.content(answer, history.signature(answer.reasoning)):
+                if answer.pause and answer.pause[0] == delivery.events:
+                    await _keep_silent(response, answer.pause[1], answer.ping_s)
+                await response.write(event.encode())
+                delivery.events += 1
+                await asyncio.sleep(answer.pace_s)
+            if answer.end == "hang":
+                await _keep_silent(response, math.inf, answer.ping_s)
+            elif answer.end == "reset" and http.transport:
+                # A client drops what it has not yet read when the connection breaks.
+                await asyncio.sleep(0.05)
+                http.transport.abort()
+            elif answer.end != "eof":
+                self._rules.note(history, answer)
+                await response.write("".join(history.dialect.closing(answer)).encode())
+        except (ConnectionError, asyncio.CancelledError):
+            delivery.was_closed = True  # DSH was stopped or killed mid-answer, which drills do on purpose.
+        return response
 
 
 async def _keep_silent(response: web.StreamResponse, seconds: float, ping_s: float | None) -> None:
@@ -138,12 +152,6 @@ async def _keep_silent(response: web.StreamResponse, seconds: float, ping_s: flo
         await asyncio.sleep(min(left_s, ping_s or 3600))
         if ping_s:
             await response.write(b": ping\n\n")
-
-
-def _text(content: Any) -> str:
-    if isinstance(content, list):
-        return "\n".join(filter(None, (_text(part.get("text", part.get("content"))) for part in content)))
-    return content or ""
 
 
 def _is_compaction(messages: tuple[Message, ...]) -> bool:

@@ -36,6 +36,8 @@ class Answer:
     pause: tuple[int, float] | None = None
     #: Seconds between keep-alive comments, in a pause or a hang.
     ping_s: float | None = None
+    #: A lax gateway goes straight to the end of the stream.
+    closes_last_block: bool = True
 
 
 @dataclass(frozen=True)
@@ -48,8 +50,8 @@ class Refusal:
     code: str | None = None
     retry_after: int | None = None
     headers: Mapping[str, str] = field(default_factory=dict, hash=False)
-    #: The whole body, in place of the usual envelope.
-    raw: str | None = None
+    #: The whole body, in place of the usual envelope. Bytes are sent as they are, under status 200 too.
+    raw: str | bytes | None = None
 
     def body(self) -> dict[str, object]:
         error = {"message": self.message, "type": self.type, "code": self.code}
@@ -71,6 +73,7 @@ class Message:
     role: str
     #: Every text in the message, tool results included.
     text: str
+    reasoning: str = ""
 
 
 @dataclass
@@ -82,7 +85,7 @@ class Delivery:
 
 @dataclass(frozen=True)
 class Request:
-    """One request of the agent loop, in the same shape for both APIs."""
+    """One request of the agent loop, in the same shape for every API."""
 
     #: By `time.monotonic`.
     at: float
@@ -91,6 +94,11 @@ class Request:
     body_bytes: int = 0
     #: How far the streamed answer to it got.
     delivery: Delivery = field(default_factory=Delivery, repr=False)
+
+    @property
+    def is_prefill(self) -> bool:
+        """It ends with the assistant's own text, for the model to go on from."""
+        return self.messages[-1].role == "assistant"
 
     def said(self, role: str) -> str:
         return "\n".join(message.text for message in self.messages if message.role == role)

@@ -67,6 +67,8 @@ class ShortReply:
     earlier: CutAnswer = CutAnswer()
     #: It was asked for by prefill, rather than with an instruction.
     was_prefilled: bool = False
+    #: A prefill was refused just before it.
+    follows_refusal: bool = False
     #: Whether the reply before this one was short too.
     follows_piece: bool = False
     human_is_waiting: bool = False

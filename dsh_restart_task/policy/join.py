@@ -73,7 +73,8 @@ def decide_short_reply(reply: ShortReply, settings: Settings) -> GoOn | LetEnd:
     has_answer = bool(answer.strip())
     is_silent = not reply.has_text and not reply.tool_calls
     is_only_reasoning = is_silent and reply.fit is Fit.BLANK and (bool(reply.reasoning) or not has_answer)
-    silences = (reply.tally.silences if reply.follows_piece else 0) + 1 if is_silent else 0
+    silences_before = (reply.tally.silences if reply.follows_piece else 0) + reply.follows_refusal
+    silences = silences_before + 1 if is_silent else 0
     tally = TurnTally(continues=reply.tally.continues + 1, silences=silences, claimed_end=_claims_end(reply))
     trouble = NO_ANSWER if is_only_reasoning else NO_ADVANCE
     # DSH marks a cut reply as unfinished by itself, but would call an empty one complete.
