@@ -82,6 +82,14 @@ def remove_rows(path: Path, entry_id: str) -> list[Row]:
     return [rows[index] for index in doomed]
 
 
+def without_address(value: Any) -> Any:
+    """A notification's address holds a token, and what the command prints gets pasted into issues."""
+    if not isinstance(value, dict):
+        return value
+    is_secret = re.compile("notify.?url", re.IGNORECASE).search
+    return {key: "(hidden)" if item and is_secret(str(key)) else without_address(item) for key, item in value.items()}
+
+
 def _read(path: Path) -> str:
     try:
         return path.read_bytes().decode("utf-8", "surrogateescape")

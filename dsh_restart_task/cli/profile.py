@@ -9,16 +9,22 @@ from typing import Any
 from dsh_restart_task.cli.patches import PATCH_FILE, Expression, Row, read_rows
 from dsh_restart_task.cli.terminal import Problem, warn
 from dsh_restart_task.identity import ENTRY_ID, PACKAGE
+from dsh_restart_task.protocol.messages import FEATURES_OFF_FOLDER
 from dsh_restart_task.settings import SettingError, Settings, parse_settings
 from dsh_restart_task.storage.home import DshHome
 
 SESSION_STORE = "session-persistence-jsonl"
+#: The profiles that DSH makes at first use, and that the plugin serves.
+STANDARD_PROFILES = ("web", "headless", "sdk")
+APPS = {"@deepseek-ai/dsh-headless": "headless", "@deepseek-ai/dsh-web-app": "web"}
 
 
 @dataclass(frozen=True)
 class Profile:
     home: DshHome
     name: str
+    #: The files given to `dsh --patch`, which outrank the user's other layers.
+    overlays: tuple[Path, ...] = ()
 
     @classmethod
     def find(cls, name: str) -> "Profile":
@@ -43,6 +49,10 @@ class Profile:
         return self.home.path / "cache" / ENTRY_ID
 
     @property
+    def features_off(self) -> Path:
+        return self.cache / FEATURES_OFF_FOLDER
+
+    @property
     def patch_files(self) -> tuple[Path, Path]:
         """The user's layers: the profile's own, then the home's, which outranks it."""
         return self.folder / PATCH_FILE, self.home.path / PATCH_FILE
@@ -56,6 +66,25 @@ class Profile:
         """Those that are switched on."""
         return list(read_manifest(self.folder).get("dsh", {}).get("profile", {}).get("bundles", []))
 
+    @property
+    def app(self) -> str | None:
+        """`web` or `headless`, whatever the profile is called."""
+        bundles = self.bundles
+        if not bundles and self.name in APPS.values():
+            return self.name
+        return next((app for bundle, app in APPS.items() if bundle in bundles), None)
+
+    @property
+    def arguments(self) -> list[str]:
+        """Those that make `dsh` start it."""
+        return ["--profile", self.name, *(word for path in self.overlays for word in ("--patch", str(path)))]
+
+    def require_plugin(self) -> None:
+        if not self.has_plugin:
+            raise Problem(f"The plugin is not installed in the profile {self.name}. Run: {self.command('install')}")
+        if PACKAGE not in self.bundles or self.entry().get("disabled") is True:
+            raise Problem(f"The plugin is switched off in the profile {self.name}. Run: {self.command('doctor')}")
+
     def package_folder(self, package: str = PACKAGE) -> Path:
         return self.folder / "node_modules" / package
 
@@ -64,7 +93,7 @@ class Profile:
         return [Profile(self.home, name) for name in names if name != self.name]
 
     def user_rows(self) -> Iterator[tuple[Path, Row]]:
-        return ((path, row) for path in self.patch_files for row in read_rows(path))
+        return ((path, row) for path in (*self.patch_files, *self.overlays) for row in read_rows(path))
 
     def entry(self, entry_id: str = ENTRY_ID, package: str | None = PACKAGE) -> Row:
         """What the user's layers set on an entry. As in DSH, a later `config` replaces an earlier one whole."""
@@ -74,14 +103,14 @@ class Profile:
                 entry |= row
         return entry
 
-    def settings(self) -> Settings:
+    def settings(self, *, is_quiet: bool = False) -> Settings:
         config = self.entry().get("config") or {}
         if isinstance(config, Expression):
             config = {"config": config}
         if not isinstance(config, dict):
             raise Problem(f"The settings are not `name: value` lines. Run: {self.command('doctor')}")
         computed = [name for name, value in config.items() if is_computed(value)]
-        if computed:
+        if computed and not is_quiet:
             warn(f"Assuming the default for {', '.join(computed)}, since only DSH can work out !!js.")
         try:
             return parse_settings({name: value for name, value in config.items() if name not in computed})

@@ -4,7 +4,7 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from typing import TypeVar
 
@@ -14,6 +14,7 @@ from rich.progress import track
 from rich.table import Table
 from rich.text import Text
 
+from dsh_restart_task.identity import PACKAGE
 from dsh_restart_task.protocol.wire import encode
 
 T = TypeVar("T")
@@ -50,6 +51,12 @@ def say(text: str = "") -> None:
 
 def warn(text: str) -> None:
     print(printable(text), file=sys.stderr)
+
+
+def tell(text: str) -> None:
+    """For where DSH writes to the same terminal."""
+    with suppress(OSError):  # The terminal may have closed hours ago.
+        warn(f"{PACKAGE}: {text}")
 
 
 def print_json(value: object) -> None:

@@ -9,6 +9,8 @@ import pytest
 
 from dsh_restart_task.cli import dsh
 from dsh_restart_task.identity import PACKAGE, PIN_FILE, PYTHON_VARIABLE
+from dsh_restart_task.protocol.messages import FEATURE_OFF, FEATURES, FEATURES_OFF_FOLDER
+from dsh_restart_task.protocol.wire import encode
 from dsh_restart_task.storage import bundle
 from dsh_restart_task.worker.build_env import python_in
 from tests.cli.tools import files_in
@@ -67,10 +69,13 @@ def test_dsh_must_be_in_the_manifests_range(failures, monkeypatch, version, is_s
     assert ("DSH" not in failures()) == is_supported
 
 
-def test_a_missing_pnpm_is_named_with_its_cure(failures, monkeypatch, tmp_path):
+def test_a_missing_pnpm_is_named_with_its_cure_and_spoils_no_installation(run, monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
 
-    assert "npm install --global pnpm" in failures()["pnpm"]
+    result = run("doctor")
+
+    assert result.exit_code == 0
+    assert "npm install --global pnpm" in result.stdout
 
 
 def test_a_pinned_python_that_is_gone_is_cured_by_installing_again(failures, profile, tmp_path):
@@ -87,10 +92,66 @@ def test_the_variable_outranks_the_pin_and_the_workers_last_words_are_shown(fail
     assert f"Unset {PYTHON_VARIABLE}" in detail
 
 
-def test_an_environment_that_is_not_built_yet_is_not_called_well(failures, profile):
+def test_an_environment_is_missed_only_once_dsh_has_tried_to_build_it(failures, profile, dsh_home):
     (profile / "node_modules" / PACKAGE / PIN_FILE).unlink()
+    assert failures() == {}
 
-    assert "Start DSH once" in failures()["Python"]
+    (log := dsh_home / "cache" / "restart-task" / "build.log").parent.mkdir(parents=True)
+    log.write_text("No matching distribution")
+    assert str(log) in failures()["Python"]
+
+
+def test_each_feature_that_the_guard_turned_off_is_named(failures, dsh_home):
+    (folder := dsh_home / "cache" / "restart-task" / FEATURES_OFF_FOLDER).mkdir(parents=True)
+    sentences = [FEATURE_OFF.format(feature=FEATURES[name], detail="TypeError") for name in ("retry", "join")]
+    (folder / "headless.json").write_text(json.dumps(encode(sentences)))
+    (folder / "sdk.json").write_text("[{")
+
+    lines = failures()["features"].splitlines()
+
+    assert [line.partition(": ")[2] for line in lines] == [sentence.en for sentence in sentences]
+    assert "headless" in lines[0]
+
+
+def test_spares_are_checked_against_the_real_dsh_which_opens_no_session(failures, home, patch_file):
+    home.command("web")
+    relay = {"api": "openai-completions", "baseURL": home.provider_url, "models": [{"id": "org/coder"}]}
+    spares = ["local/org/coder", "local/org/codr", "locl/org/coder", "deepseek-official/unlisted"]
+    rows = [{"id": "llm-pi-ai", "config": {"providers": {"local": relay}}}]
+    patch_file.write_text(json.dumps([*rows, {"id": "restart-task", "config": {"fallbackModels": spares}}]))
+
+    known, wrong_model, wrong_provider, unlisted = failures()["spare models"].splitlines()
+
+    assert known == spares[0]
+    assert wrong_model.endswith("local has no such model. Did you mean local/org/coder?")
+    assert "is skipped, since this profile's providers are" in wrong_provider
+    assert "is asked for by that name" in unlisted
+    assert {path.parts[0] for path in files_in(home.path)} == {"profiles"}
+
+
+def test_a_test_notification_is_sent_only_when_asked_for_and_never_shows_the_address(run, patch_file, webhook):
+    assert "nowhere to send" in run("doctor", "--notify").stdout
+    patch_file.write_text(f"- id: restart-task\n  config: {{notifyUrl: '{webhook.url}'}}\n")
+
+    unasked, delivered = run("doctor"), run("doctor", "--notify")
+    webhook.status = 403
+    refused = run("doctor", "--notify", "--json")
+
+    assert (unasked.exit_code, delivered.exit_code, refused.exit_code, len(webhook.posts)) == (0, 0, 1, 2)
+    assert "403" in refused.stdout
+    assert "secret" not in unasked.output + delivered.output + refused.output
+
+
+@pytest.mark.parametrize(
+    "config", ["{notifyUrl: ntfy.sh/secret}", "{notifyUrl:ntfy://secret}", "{notifyUrl: [secret]}"]
+)
+def test_an_address_that_is_mistyped_is_not_shown_either(run, patch_file, config):
+    patch_file.write_text(f"- id: restart-task\n  config: {config}\n")
+
+    result = run("doctor")
+
+    assert result.exit_code == 1
+    assert "secret" not in result.output
 
 
 def test_the_first_release_of_this_name_is_told_apart(failures, profile):

@@ -41,7 +41,9 @@ def test_a_blank_dsh_home_means_the_default_one(run, tmp_path, monkeypatch):
     assert str(tmp_path / ".dsh") in run("log").stdout
 
 
-@pytest.mark.parametrize("subcommand", ["install", "uninstall", "doctor", "scan", "log", "explain", "demo"])
+@pytest.mark.parametrize(
+    "subcommand", ["install", "uninstall", "doctor", "run", "resume", "scan", "log", "explain", "demo"]
+)
 def test_the_manual_has_each_subcommand_and_all_its_options(run, subcommand):
     manual = (ROOT / "docs" / "command-line.md").read_text("utf-8")
     options = re.findall(r"--[a-z-]{2,}", run(subcommand, "--help").stdout)

@@ -107,14 +107,13 @@ def test_after_uninstall_dsh_is_as_it_was_and_every_session_opens(environment, h
     assert_logs_outlive_plugin(home, provider)
 
 
-def test_uninstall_spares_other_profiles_and_can_keep_the_data(environment, home, provider):
-    for profile in ("web", "headless"):
-        command(environment, home, "install", "--profile", profile)
+def test_one_install_serves_all_profiles_and_uninstall_spares_the_others_and_can_keep_the_data(environment, home, provider):
+    command(environment, home, "install", "--all")
     (home_patch := home.path / "cordis.patch.yml").write_text(settings := "- id: restart-task\n  config: {}\n")
 
-    command(environment, home, "uninstall")
+    assert "still have it: headless, sdk." in command(environment, home, "uninstall")
     assert_recovers(home, provider)
-    command(environment, home, "uninstall", "--profile", "headless", "--keep-data")
+    command(environment, home, "uninstall", "--all", "--keep-data")
 
     assert home_patch.read_text() == settings
     assert "1 recovered" in command(environment, home, "log")

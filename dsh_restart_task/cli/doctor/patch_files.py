@@ -60,7 +60,9 @@ def _row_slips(row: Row) -> Iterator[str]:
 
 def _config_slips(config: Row) -> Iterator[str]:
     for name, value in config.items():
-        if name not in TABLE:
+        if ":" in str(name):  # What follows the colon may be an address.
+            yield f"{str(name).partition(':')[0]} needs a space after its colon."
+        elif name not in TABLE:
             meant = _closest(name, TABLE)
             if meant and meant.lower() == str(name).lower():
                 yield f"{name!r} has no effect, because letter case matters. Write {meant}."

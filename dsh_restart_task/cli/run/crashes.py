@@ -1,0 +1,74 @@
+"""How soon DSH is started again, and when that is given up."""
+
+import time
+from contextlib import suppress
+
+from dsh_restart_task.cli.profile import Profile
+from dsh_restart_task.cli.run.process import Launcher
+from dsh_restart_task.cli.terminal import Problem, duration, tell
+from dsh_restart_task.identity import PACKAGE
+from dsh_restart_task.policy.breaks import Break
+from dsh_restart_task.records import Outcome, Record
+from dsh_restart_task.storage.journal import Journal, JournalError
+from dsh_restart_task.text import Text
+from dsh_restart_task.worker.notify.delivery import send_record
+
+#: The pause after each death in a row. One more death is the last.
+RESTART_DELAYS_S: tuple[float, ...] = (1, 2, 4, 8, 16)
+
+KEEPS_DYING = Text(
+    "DSH died {count} times in a row, and is not started again.", "DSH 连续 {count} 次异常退出，不再重新启动。"
+)
+CHECK_DSH = Text("Read what DSH printed, and run: {command}", "请查看 DSH 的输出，并运行：{command}")
+
+
+class Crashes:
+    def __init__(self, launcher: Launcher, profile: Profile) -> None:
+        self._launcher = launcher
+        self._profile = profile
+        self._in_a_row = 0
+        # Read now as well, since a patch file that has been spoiled since may be why DSH does not start.
+        self._address = _notify_url(profile) or ""
+
+    def wait_to_restart(self, status: int, *, made_progress: bool) -> bool:
+        """Whether DSH is to be started again, unless a signal has ended the pause."""
+        self._in_a_row = 1 if made_progress else self._in_a_row + 1
+        if self._in_a_row > len(RESTART_DELAYS_S):
+            return False
+        delay_s = RESTART_DELAYS_S[self._in_a_row - 1]
+        tell(f"DSH died with status {status}. Starting it again in {duration(delay_s)}.")
+        self._launcher.pause(delay_s)
+        return True
+
+    def give_up(self, session_id: str | None = None) -> str:
+        """Tells the terminal, the journal and `notifyUrl`, and returns the reason."""
+        home, reason = self._profile.home, KEEPS_DYING.format(count=self._in_a_row)
+        command = f"{PACKAGE} resume {session_id}" if session_id else self._profile.command("doctor")
+        advice = CHECK_DSH.format(command=command)
+        tell(f"{reason.en} {advice.en}")
+        record = self._record(Outcome.GAVE_UP, session_id or "", reason, advice)
+        address = _notify_url(self._profile)
+        if address := self._address if address is None else address:
+            delivery = send_record(address, home, record)
+            with suppress(JournalError):
+                Journal(home.journal).set_last_delivery(delivery)
+            if not delivery.is_delivered:
+                tell(delivery.result.en)
+        return reason.en
+
+    def record_resumed(self, session_id: str) -> None:
+        """The plugin sees only `/continue-task`, and takes that for the human's doing."""
+        self._record(Outcome.RESUMED, session_id, Break.INTERRUPTED.value)
+
+    def _record(self, outcome: Outcome, session_id: str, reason: Text, advice: Text | None = None) -> Record:
+        record = Record(at=time.time(), outcome=outcome, session_id=session_id, reason=reason, advice=advice)
+        if session_id:
+            with suppress(JournalError):
+                Journal(self._profile.home.journal).add(record)
+        return record
+
+
+def _notify_url(profile: Profile) -> str | None:
+    with suppress(Problem):
+        return profile.settings(is_quiet=True).notify_url
+    return None
