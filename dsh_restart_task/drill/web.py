@@ -87,14 +87,14 @@ class Web:
 
     def call(self, method: str, **args: object) -> Any:
         envelope = {"type": "client-request", "rpcId": str(uuid.uuid4()), "method": method}
-        result = self._fetch(f"/api/{method}", {**envelope, "payload": {"args": args}})["result"]
+        result = self.post(f"/api/{method}", {**envelope, "payload": {"args": args}})["result"]
         if not result["ok"]:
             raise RefusedError(result["error"]["message"])
         return result.get("value")
 
     def route(self, action: str, **body: object) -> Any:
         """Call the plugin's own route."""
-        return self._fetch(f"{ROUTE}/{action}", body)
+        return self.post(f"{ROUTE}/{action}", body)
 
     def configure(self, entry: str = ENTRY_ID, /, **settings: object) -> None:
         ops = [{"op": "set", "path": [name], "value": value} for name, value in settings.items()]
@@ -116,7 +116,7 @@ class Web:
             chat.prompt(prompt)
         return chat
 
-    def _fetch(self, path: str, body: object) -> Any:
+    def post(self, path: str, body: object) -> Any:
         headers = {"Content-Type": "application/json"}
         request = urllib.request.Request(self.origin + path, json.dumps(body).encode(), headers)
         with self._http.open(request, timeout=120) as response:
