@@ -1,4 +1,4 @@
-// One worker process, and calls to and from it as JSON lines. `worker/rpc.py` describes the protocol.
+// One worker process, and calls to it as JSON lines. `worker/rpc.py` describes the protocol.
 import { EXIT_GRACE_MS, HEARTBEAT_MS, MISSED_BEATS } from '../../lib/contract.js';
 import { print } from '../terminal.js';
 
@@ -13,7 +13,6 @@ export class Killed extends LinkLost {}
 
 export class Link {
   #child;
-  #methods;
   /** @type {Map<number, PromiseWithResolvers<any>>} */
   #calls = new Map();
   #nextId = 1;
@@ -30,13 +29,9 @@ export class Link {
   #lost = Promise.withResolvers();
   lost = this.#lost.promise;
 
-  /**
-   * @param {import('node:child_process').ChildProcessWithoutNullStreams} child
-   * @param {Map<string, (params: any) => unknown>} methods what the worker may call
-   */
-  constructor(child, methods) {
+  /** @param {import('node:child_process').ChildProcessWithoutNullStreams} child */
+  constructor(child) {
     this.#child = child;
-    this.#methods = methods;
     child.on('error', (error) => this.kill(error.message));
     child.on('exit', (status, signal) => {
       // Windows has no signals to tell by. There a worker that had got to work is taken to have been killed.
@@ -144,34 +139,15 @@ export class Link {
     }
   }
 
-  /** @param {{id?: number, method?: string, params?: object, result?: unknown, error?: string}} message */
-  #receive(message) {
-    const { id, method, params, error } = message;
-    if (method === undefined && id === undefined) {
+  /** @param {{id?: number, result?: unknown, error?: string}} message */
+  #receive({ id, result, error }) {
+    if (id === undefined) {
       this.#garbageLines++;
       return;
     }
     this.#missedBeats = 0;
-    if (method !== undefined) void this.#answer(id, method, params);
-    else if (error === undefined) this.#calls.get(Number(id))?.resolve(message.result);
-    else this.#calls.get(Number(id))?.reject(new Error(error));
-  }
-
-  /**
-   * @param {number | undefined} id
-   * @param {string} method
-   * @param {object | undefined} params
-   */
-  async #answer(id, method, params) {
-    let reply;
-    try {
-      const answer = this.#methods.get(method);
-      if (!answer) throw new Error(`no method ${method}`);
-      reply = { id, result: await answer(params) };
-    } catch (error) {
-      reply = { id, error: String(error) };
-    }
-    if (id !== undefined) this.#send(reply);
+    if (error === undefined) this.#calls.get(id)?.resolve(result);
+    else this.#calls.get(id)?.reject(new Error(error));
   }
 
   /** @param {object} message */

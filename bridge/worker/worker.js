@@ -16,8 +16,6 @@ import { Killed, Link, LinkLost } from './rpc.js';
 import { Trouble } from './trouble.js';
 
 export class Worker {
-  /** What the worker may call. @type {Map<string, (params: any) => unknown>} */
-  methods = new Map();
   /** @type {Health} */
   health = { state: 'starting' };
   #python;
@@ -174,7 +172,7 @@ export class Worker {
 
   /** @param {string} python @returns {Promise<Error>} why it ended; it rejects if it never got to work */
   async #run(python) {
-    const link = (this.#link = new Link(this.#python.spawnWorker(python), this.methods));
+    const link = (this.#link = new Link(this.#python.spawnWorker(python)));
     const limit = setTimeout(() => link.kill('no answer'), GREETING_LIMIT_MS).unref();
     try {
       const hello = await link.call('hello', { protocol: PROTOCOL, ...this.#greeting() });

@@ -1,4 +1,4 @@
-"""Calls in both directions, as JSON lines.
+"""The bridge's calls and the worker's answers, as JSON lines.
 
 {"id": 1, "method": "wait", "params": {...}}    a call; without an id, a notification
 {"id": 1, "result": ...}  or  {"id": 1, "error": "..."}
@@ -7,7 +7,6 @@
 
 import asyncio
 import inspect
-import itertools
 import json
 import logging
 import os
@@ -23,36 +22,18 @@ from dsh_restart_task.protocol.wire import camel_case, decode, to_json
 log = logging.getLogger(__name__)
 
 
-class BridgeError(Exception):
-    """The bridge could not carry out a call."""
-
-
 class Rpc:
     def __init__(self, incoming: BinaryIO, outgoing: BinaryIO) -> None:
         self._incoming = incoming
         self._outgoing = outgoing
         self._methods: dict[str, tuple[Callable[..., Any], dict[str, Any]]] = {}
         self._serving: dict[object, asyncio.Task[None]] = {}
-        self._calling: dict[object, asyncio.Future[Any]] = {}
-        self._ids = itertools.count(1)
 
     def offer(self, *methods: Callable[..., Any]) -> None:
         """Let the bridge call these by their camelCase names. Their annotations decode the parameters."""
         for method in methods:
             hints = {name: hint for name, hint in get_type_hints(method).items() if name != "return"}
             self._methods[camel_case(method.__name__)] = method, hints
-
-    def notify(self, method: str, **params: object) -> None:
-        self._send(to_json({"method": method, "params": _camel_keys(params)}))
-
-    async def call(self, method: str, **params: object) -> Any:
-        call_id = next(self._ids)
-        self._calling[call_id] = asyncio.get_running_loop().create_future()
-        self._send(to_json({"id": call_id, "method": method, "params": _camel_keys(params)}))
-        try:
-            return await self._calling[call_id]
-        finally:
-            del self._calling[call_id]
 
     async def serve(self) -> None:
         """Until the bridge closes the pipe or dies."""
@@ -84,13 +65,6 @@ class Rpc:
             case {"cancel": int(call_id)}:
                 if call_id in self._serving:
                     self._serving[call_id].cancel()
-            case {"id": int(call_id)}:
-                future = self._calling.get(call_id)
-                if future and not future.done():
-                    if "error" in message:
-                        future.set_exception(BridgeError(message["error"]))
-                    else:
-                        future.set_result(message.get("result"))
             case _:
                 log.warning("ignored a line that is not part of the protocol")
 
@@ -110,7 +84,3 @@ class Rpc:
         with suppress(OSError):  # DSH has gone, and the reader is about to notice.
             self._outgoing.write(line.encode() + b"\n")
             self._outgoing.flush()
-
-
-def _camel_keys(params: dict[str, object]) -> dict[str, object]:
-    return {camel_case(name): value for name, value in params.items()}

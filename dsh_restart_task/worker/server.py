@@ -45,7 +45,7 @@ class Server:
         if protocol != PROTOCOL:
             return Greeting()
         hooks = Hooks()
-        self._services = Services(DshHome(Path(home), Path(sessions) if sessions else None), hooks, self._bridge)
+        self._services = Services(DshHome(Path(home), Path(sessions) if sessions else None), hooks)
         self._services.configure(config)
         for make_part, methods in METHODS.items():
             part = make_part(self._services)

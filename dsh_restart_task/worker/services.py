@@ -12,14 +12,12 @@ from dsh_restart_task.worker.async_journal import AsyncJournal
 from dsh_restart_task.worker.hooks import Hooks
 from dsh_restart_task.worker.notify.notifier import Notifier
 from dsh_restart_task.worker.page_feed import PageFeed
-from dsh_restart_task.worker.rpc import Rpc
 from dsh_restart_task.worker.waits import Waits
 
 
 class Services:
-    def __init__(self, home: DshHome, hooks: Hooks, bridge: Rpc) -> None:
+    def __init__(self, home: DshHome, hooks: Hooks) -> None:
         self.home = home
-        self.bridge = bridge
         self.hooks = hooks
         self.settings = Settings()
         self.journal = AsyncJournal(home.journal)
