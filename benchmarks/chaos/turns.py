@@ -4,14 +4,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from dsh_restart_task.drill.transcript import Transcript
+from dsh_restart_task.events import Trigger
 from dsh_restart_task.identity import PRODUCER_KIND
+
+NEW_TURN = (Trigger.FAILURE, Trigger.RESUME)
 
 
 @dataclass(frozen=True)
 class Stop:
     """DSH may die before a Stop has reached the log, so the run keeps its own account. Times are the log's."""
 
-    host_started_at: float
+    dsh_started_at: float
     accepted_at: float
 
 
@@ -35,7 +38,17 @@ class Turn:
     @property
     def continuations(self) -> int:
         sources = [message["source"] for message in self.log.data("user/message")]
-        return sum(source["kind"] == PRODUCER_KIND and source["trigger"] != "piece" for source in sources)
+        return sum(source["kind"] == PRODUCER_KIND and source["trigger"] in NEW_TURN for source in sources)
+
+    @property
+    def sources(self) -> set[str]:
+        return {message["source"]["kind"] for message in self.log.data("user/message")}
+
+    @property
+    def orders(self) -> str:
+        """What the human asked for in it, by a prompt or by a goal."""
+        rounds = [message for message in self.log.data("user/message") if message["source"]["kind"] == "goal"]
+        return " ".join([*self.log.prompts, *(message["content"][0]["text"] for message in rounds)])
 
     @property
     def is_overtaken(self) -> bool:
@@ -52,7 +65,7 @@ def turns_of(transcript: Transcript, stops: Iterable[Stop]) -> list[Turn]:
         if turns:
             turns[-1].log.lines.append(line)
     for stop in stops:
-        if begun := [turn for turn in turns if stop.host_started_at <= turn.started_at <= stop.accepted_at]:
+        if begun := [turn for turn in turns if stop.dsh_started_at <= turn.started_at <= stop.accepted_at]:
             begun[-1].was_hit_by_stop = True
     return turns
 
