@@ -6,9 +6,12 @@ from pathlib import Path
 
 from benchmarks import chart, faults, interfaces, memory, outage, overhead, resume
 from benchmarks.chaos import run as chaos
+from benchmarks.night import run as night
 from benchmarks.report import Row, markdown
 
 BENCHMARKS = {
+    "night": night.measure,
+    "gateway": night.measure_through_gateway,
     "faults": faults.measure,
     "outage": outage.measure,
     "resume": resume.measure,

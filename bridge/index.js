@@ -14,7 +14,7 @@ import { installOverflow } from './recovery/overflow.js';
 import { installRescue } from './recovery/rescue.js';
 import { installRestart } from './recovery/restart.js';
 import { installRetries } from './recovery/retry.js';
-import { installScripts } from './recovery/scripts.js';
+import { installScripts, supervision } from './recovery/scripts.js';
 import { installTasks } from './recovery/tasks.js';
 import { Python } from './worker/python.js';
 import { Worker } from './worker/worker.js';
@@ -31,7 +31,7 @@ export function apply(ctx, config) {
   const featuresOff = new FeaturesOff(() => dshCachePath(ENTRY_ID, FEATURES_OFF_FOLDER, `${door.mode}.json`));
   const guard = new Guard((feature, error) => featuresOff.add(feature, error));
   const door = new Door(ctx, guard, 'settings');
-  const settings = () => currentValues(config);
+  const settings = () => ({ ...currentValues(config), ...supervision.settings });
   const worker = new Worker(new Python(() => environmentOf(door)), () => ({
     home: dshHomePath(),
     sessions: sessionsFolder(door),

@@ -58,7 +58,8 @@ HALF = Answer("I will now take the next ste")
 TODO = act(tool("todo_write", todos=[{"content": "Move the parser", "status": "in_progress"}]))
 DSML = (
     '<｜DSML｜function_calls>\n<｜DSML｜invoke name="bash">\n'
-    '<｜DSML｜parameter name="command" string="true">ls</｜DSML｜parameter>\n</｜DSML｜invoke>\n</｜DSML｜function_calls>'
+    '<｜DSML｜parameter name="command" string="true">ls</｜DSML｜parameter>\n'
+    '</｜DSML｜invoke>\n</｜DSML｜function_calls>'
 )
 TAGGED_CALL = '<tool_call>\n{"name": "bash", "arguments": {"command": "ls"}}\n</tool_call>'
 ROWS = range(1, 900)
@@ -111,15 +112,17 @@ KINDS = (
     healthy_report("repeated rows of data", "```csv\n" + "0,0,0,0,0,0,0,0\n" * 900 + "```"),
     healthy_report("JSON", json.dumps([{"id": n, "enabled": True, "tags": []} for n in ROWS], indent=1)),
     healthy_report("a refrain", "\n\n".join(f"Verse {n} tells of day {n * 7}.\nRow on, row on." for n in ROWS[:300])),
-    healthy_report("quoted call markup", f"Some models write calls as text:\n\n```\n{TAGGED_CALL}\n```\n\nOurs does not."),
+    healthy_report("quoted call markup",
+                   f"Some models write calls as text:\n\n```\n{TAGGED_CALL}\n```\n\nOurs does not."),
     healthy_report("an answer about errors", "The log says: 429 Rate limit reached, try again in 20 seconds."),
     healthy_report("a pause of 45 s in mid-reply", REPORT, pause=(6, 45)),
     healthy_report("150 s before the first word", REPORT, pause=(1, 150), ping_s=10),
-    Kind("a question, with a todo open", first(TODO, Answer("Shall I keep the old names as aliases?")), "healthy", STEPS,
-         extra_requests=1, answer="Shall I keep the old names as aliases?"),
+    Kind("a question, with a todo open", first(TODO, Answer("Shall I keep the old names as aliases?")),
+         "healthy", STEPS, extra_requests=1, answer="Shall I keep the old names as aliases?"),
     healthy_steps("polling", *[act(bash("date +%s%N"))] * 24),
     healthy_steps("waiting for a job", *[act(bash("sleep 1; echo not ready"))] * 24),
-    healthy_steps("edit, then test", *(act(bash(command)) for n in range(12) for command in (f"echo {n} > fix", "false"))),
+    healthy_steps("edit, then test",
+                  *(act(bash(command)) for n in range(12) for command in (f"echo {n} > fix", "false"))),
 )
 # fmt: on
 

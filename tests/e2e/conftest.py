@@ -18,6 +18,7 @@ from tests.e2e.checks import ready, saved
 def provider():
     with Provider() as provider:
         yield provider
+    assert provider.violations == [], "DSH sent a history that a real provider would refuse"
 
 
 @pytest.fixture
