@@ -7,7 +7,7 @@ from itertools import groupby
 from dsh_restart_task.cli.pasted import failure_from
 from dsh_restart_task.cli.profile import Profile
 from dsh_restart_task.cli.terminal import Problem, counted, duration, local_time, print_json, print_table, warn
-from dsh_restart_task.decisions import Continue, HandOver
+from dsh_restart_task.decisions import Continue, HandOver, Retry, Switch
 from dsh_restart_task.events import Ending, Idle, Mode, Occasion, RequestError, Session
 from dsh_restart_task.failures import Failure, FailureClass, Verdict
 from dsh_restart_task.policy import retry
@@ -35,12 +35,15 @@ def _explain(failure: Failure, profile_name: str, *, as_json: bool) -> None:
         warn(warning)
     session = Session(id=settings.target_session_id.strip(), mode=MODES.get(profile_name, Mode.INTERACTIVE))
     verdict = hooks.judge(failure, settings)
-    error = RequestError(session=session, route="", failure=failure)
-    delays, hand_over = _play_retries(error, verdict, hooks, settings)
+    error = RequestError(session=session, route="", failure=failure, routes=("", *settings.fallback_models))
+    delays, last = _play_retries(error, verdict, hooks, settings)
 
-    plan = _describe_retries(delays, has_end=hand_over is not None)
-    if hand_over:
-        plan.append(_describe_hand_over(hand_over, verdict))
+    plan = _describe_retries(delays, has_end=last is not None)
+    if isinstance(last, Switch):
+        plan.append(f"Switch to the spare model {last.route}, in the same step.")
+        plan.append("If every spare fails too, wait for whichever model is back first.")
+    elif last:
+        plan.append(_describe_hand_over(last, verdict))
         plan.append(_describe_ending(error, verdict, hooks, settings))
 
     if as_json:
@@ -58,12 +61,12 @@ def _explain(failure: Failure, profile_name: str, *, as_json: bool) -> None:
 
 def _play_retries(
     error: RequestError, verdict: Verdict, hooks: Hooks, settings: Settings
-) -> tuple[list[float], HandOver | None]:
-    """The wait ahead of each retry, should every one of them fail in the same way, and how tier 1 then ends."""
+) -> tuple[list[float], Switch | HandOver | None]:
+    """The wait ahead of each retry, should every one of them fail in the same way, and what follows them."""
     delays: list[float] = []
     while len(delays) < MOST_RETRIES:
         decision = hooks.decide_retry(error, verdict, settings)
-        if isinstance(decision, HandOver):
+        if not isinstance(decision, Retry):
             return delays, decision
         delays.append(decision.pause.delay_s)
         error = replace(error, tally=decision.tally, now=error.now + decision.pause.delay_s)

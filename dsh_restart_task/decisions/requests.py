@@ -2,22 +2,11 @@
 
 from dataclasses import dataclass, field
 
+from dsh_restart_task.events import Pause as Pause
 from dsh_restart_task.events import StepTally
 from dsh_restart_task.text import Text
 
-
-@dataclass(frozen=True, kw_only=True)
-class Pause:
-    """A wait, in seconds from its start."""
-
-    delay_s: float
-    #: From when another session's success on the route ends it. `None`: it runs its course.
-    wakes_from_s: float | None = None
-    #: Until when it may stand in line for the route's shared probe instead. `None`: it does not.
-    shares_until_s: float | None = None
-    backs_off: bool = False
-    #: This session has not yet had a turn as the probe.
-    is_newcomer: bool = False
+AT_ONCE = Pause(delay_s=0)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,12 +22,30 @@ class Retry:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Switch:
+    """Tier 1: send the request to another model, in the same step."""
+
+    reason: Text
+    #: One of `RequestError.routes`.
+    route: str
+    #: For the route that has failed.
+    tally: StepTally
+    pause: Pause = AT_ONCE
+    others_first: bool = False
+    #: Do not go back to the session's own model before the turn ends.
+    holds_for_turn: bool = False
+    action: str = field(default="switch", init=False)
+
+
+@dataclass(frozen=True, kw_only=True)
 class HandOver:
     """Tier 1: pass the failure on to the other listeners."""
 
     reason: Text
     skip_dsh_retry: bool = False
+    #: Skip the other plugins too, so that the turn fails.
+    ends_turn: bool = False
     action: str = field(default="hand-over", init=False)
 
 
-RequestDecision = Retry | HandOver
+RequestDecision = Retry | Switch | HandOver

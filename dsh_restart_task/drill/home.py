@@ -132,16 +132,17 @@ class Home:
     def _adapter_rows(self) -> list[dict[str, Any]]:
         if self.adapter == "deepseek":
             return []
-        relay = {
-            "api": self.adapter,
-            "baseURL": self.provider_url,
-            "apiKeyEnv": "DEEPSEEK_API_KEY",
-            "models": [{"id": model} for model in RELAY_MODELS],
-        }
         return [
-            {"id": "llm-pi-ai", "config": {"providers": {RELAY: relay}}},
+            relay_row(self.adapter, self.provider_url),
             {"id": "agent-default-model", "config": {"provider": RELAY, "model": RELAY_MODELS[0]}},
         ]
+
+
+def relay_row(api: str, provider_url: str, **model_fields: object) -> dict[str, Any]:
+    """A patch row that gives DSH the relay's models, beside those of its default adapter."""
+    models = [{"id": model, **model_fields} for model in RELAY_MODELS]
+    relay = {"api": api, "baseURL": provider_url, "apiKeyEnv": "DEEPSEEK_API_KEY", "models": models}
+    return {"id": "llm-pi-ai", "config": {"providers": {RELAY: relay}}}
 
 
 def _write_json(path: Path, value: object) -> None:

@@ -12,6 +12,8 @@ class Waiter:
     route: str
     since: float
     pause: Pause
+    #: The step's other models, whose return ends the wait too.
+    other_routes: tuple[str, ...] = ()
 
     @property
     def earliest(self) -> float:
@@ -24,6 +26,8 @@ class Line:
     """The sessions that wait out an outage on one route. It lasts until it is empty or a request succeeds."""
 
     probed_at: float
+    #: When the longest-standing of them met the outage.
+    began_at: float = math.inf
     waiters: list[Waiter] = field(default_factory=list)
     #: Stays set while one of two sessions is away as the probe.
     is_shared: bool = False
@@ -33,7 +37,10 @@ class Line:
         # Newcomers go first, so that a request which always fails keeps nobody waiting.
         waiter = min(self.waiters, key=lambda waiter: (not waiter.pause.is_newcomer, waiter.since))
         backs_off = all(waiter.pause.backs_off for waiter in self.waiters)
-        return waiter, max(self.probed_at + probe_gap(self.probes, backs_off=backs_off), waiter.earliest)
+        outage_s = 0 if waiter.pause.is_newcomer else self.probed_at - self.began_at
+        # A time that the provider has stated holds for the route, whoever asks next.
+        gap_s = max(probe_gap(self.probes, outage_s, backs_off=backs_off), waiter.pause.wakes_from_s or 0)
+        return waiter, max(self.probed_at + gap_s, waiter.earliest)
 
 
 class WaitSchedule:
@@ -47,6 +54,7 @@ class WaitSchedule:
         if waiter.pause.shares_until_s is not None:
             line = self._lines.setdefault(waiter.route, Line(probed_at=waiter.since))
             line.is_shared |= bool(line.waiters)
+            line.began_at = min(line.began_at, waiter.since - waiter.pause.outage_s)
             line.waiters.append(waiter)
 
     def leave(self, waiter: Waiter) -> None:
@@ -63,9 +71,9 @@ class WaitSchedule:
     def wake(self, route: str) -> None:
         """A request has succeeded on `route`."""
         self._lines.pop(route, None)
-        for waiter in self._due:
-            if waiter.route == route:
-                self._due[waiter] = waiter.earliest
+        for waiter in [waiter for waiter in self._due if route in (waiter.route, *waiter.other_routes)]:
+            self.leave(waiter)
+            self._due[waiter] = waiter.earliest
 
     def release(self, now: float) -> list[Waiter]:
         """Take out the waiters whose time has come."""

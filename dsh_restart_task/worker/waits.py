@@ -1,4 +1,4 @@
-"""Runs the waiting room against the real clock, and shows each wait to whoever is watching."""
+"""Runs the schedule of waits against the real clock, and shows each wait to whoever is watching."""
 
 import asyncio
 import logging
@@ -10,9 +10,11 @@ from typing import Literal
 from dsh_restart_task.decisions import Pause
 from dsh_restart_task.events import Mode, Session
 from dsh_restart_task.failures import Failure, FailureClass, Verdict
+from dsh_restart_task.policy.retry import FOREVER_S
 from dsh_restart_task.policy.wait_schedule import Waiter, WaitSchedule
 from dsh_restart_task.text import Text
-from dsh_restart_task.worker import clock
+from dsh_restart_task.worker import clock, wait_records
+from dsh_restart_task.worker.wait_records import LongWait, WaitRecords, long_wait
 
 log = logging.getLogger(__name__)
 
@@ -34,6 +36,16 @@ class Ticket:
     reason: Text
     advice: Text | None = None
     failure_class: FailureClass | None = None
+    long_wait: LongWait | None = None
+    #: The step's other models, whose return ends the wait too.
+    other_routes: tuple[str, ...] = ()
+    is_for_spare: bool = False
+    was_refused_again: bool = False
+
+    @property
+    def gives_up_at(self) -> float | None:
+        left_s = self.pause.shares_until_s
+        return None if left_s is None or left_s > FOREVER_S / 2 else self.since + left_s
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,7 +74,7 @@ class Waits:
         now: Callable[[], float] = clock.steady,
         record: Callable[..., None] = lambda *_, **__: None,
     ) -> None:
-        self._record = record
+        self.records = WaitRecords(record, now)
         self.now = now
         self.schedule = WaitSchedule()
         self._on_change = on_change
@@ -79,21 +91,28 @@ class Waits:
         *,
         turn: int = 0,
         failure: Failure | None = None,
+        held_s: float = 0,
     ) -> Ticket:
+        """With `failure`, a long wait goes on record. `held_s` is how long its step has been failing."""
+        now = self.now()
+        on_record = None
+        if verdict and failure:
+            on_record = long_wait(pause, verdict, failure, turn=turn, route=route, now=now, held_s=held_s)
         return Ticket(
             session_id=session.id,
             mode=session.mode,
             route=route,
-            since=self.now(),
+            since=now,
             pause=pause,
             reason=reason,
             advice=verdict.advice if verdict else None,
             failure_class=verdict.failure_class if verdict else None,
+            long_wait=on_record,
         )
 
     async def wait(self, ticket: Ticket) -> bool:
         """Whether the wait ran its course, rather than being called off."""
-        waiter = Waiter(ticket.route, ticket.since, ticket.pause)
+        waiter = Waiter(ticket.route, ticket.since, ticket.pause, ticket.other_routes)
         ended: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
         self._open[waiter] = ticket, ended
         self.schedule.enter(waiter)
@@ -106,6 +125,9 @@ class Waits:
         finally:
             del self._open[waiter]
             self.schedule.leave(waiter)
+            # A retry's record stays open until its step ends.
+            if not ticket.route:
+                self.records.close(ticket.session_id, _how_it_ended(ended))
             self._advance()
             self._on_change()
 
@@ -119,7 +141,7 @@ class Waits:
 
     def close(self) -> None:
         """DSH has gone."""
-        self.call_off()
+        self.records.close_all(wait_records.SHUT_DOWN)
 
     def live(self) -> list[LiveWait]:
         to_epoch = time.time() - self.now()
@@ -132,6 +154,9 @@ class Waits:
                 failure_class=ticket.failure_class,
                 since=ticket.since + to_epoch,
                 until=self.schedule.next_attempt(waiter) + to_epoch,
+                gives_up_at=None if ticket.gives_up_at is None else ticket.gives_up_at + to_epoch,
+                was_refused_again=ticket.was_refused_again,
+                spare=ticket.route if ticket.is_for_spare else None,
             )
             for waiter, (ticket, ended) in self._open.items()
             if not ended.done() and self.schedule.next_attempt(waiter) - ticket.since >= WORTH_SHOWING_S
@@ -140,6 +165,9 @@ class Waits:
     def _advance(self) -> None:
         if self._timer:
             self._timer.cancel()
+        for ticket, ended in self._open.values():
+            if ticket.long_wait and ticket.long_wait.due_at <= self.now() and not ended.done():
+                self.records.open(ticket.session_id, ticket.long_wait)
         for waiter in self.schedule.release(self.now()):
             self._end(waiter, ran_its_course=True)
         if self._open:
@@ -155,5 +183,12 @@ class Waits:
         left_s = self.schedule.next_attempt(waiter) - self.now()
         if left_s >= WORTH_SHOWING_S:
             action = "Retrying" if ticket.route else "Continuing"
+            action += f" on {ticket.route}" if ticket.is_for_spare else ""
             at = time.strftime("%H:%M:%S", time.localtime(time.time() + left_s))
             log.info("%s %s in %.0f s, at %s.", ticket.reason.en, action, left_s, at)
+
+
+def _how_it_ended(ended: "asyncio.Future[bool]") -> Text:
+    if ended.cancelled() or not ended.done():
+        return wait_records.CUT_SHORT
+    return wait_records.LIFTED if ended.result() else wait_records.PAUSED

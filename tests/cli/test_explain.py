@@ -73,7 +73,7 @@ def test_a_script_waits_for_less_time_than_the_page(data):
         name: sum(data("explain", "--status", "503", "--profile", name)["retryDelaysS"]) for name in ("web", "sdk")
     }
 
-    assert waited == pytest.approx({"web": 15 * 60, "sdk": 2 * 60}, abs=2)
+    assert waited == pytest.approx({"web": 6 * 3600, "sdk": 15 * 60}, abs=2)
 
 
 def test_a_limit_too_far_off_is_given_up_with_its_time_shown(run):
@@ -88,6 +88,7 @@ def test_a_limit_too_far_off_is_given_up_with_its_time_shown(run):
     [
         ("giveUpPatterns: [Busy]", "give-up phrases"),
         ("retryForever: true", "and so on"),
+        ("fallbackModels: [relay/spare]", "Switch to the spare model relay/spare"),
         ("paused: true", "Recovery is paused"),
         ("delayMs: !!js 1 + 1", "Assuming the default for delayMs"),
         ("delayMs: soon", "doctor --profile web"),

@@ -8,12 +8,12 @@ import urllib.request
 import pytest
 
 from dsh_restart_task.drill.home import RELAY
-from dsh_restart_task.drill.replies import Answer, Refusal, act, bash
+from dsh_restart_task.drill.replies import Answer, Refusal, act, bash, tool
 from dsh_restart_task.drill.waiting import until
-from dsh_restart_task.drill.web import RefusedError
+from dsh_restart_task.drill.web import Chat, RefusedError
 from dsh_restart_task.identity import ENTRY_ID, ROUTE
 from dsh_restart_task.settings import TABLE
-from tests.e2e.checks import ADAPTERS, DONE, never, other_plugin, outcomes, requested, waiting
+from tests.e2e.checks import ADAPTERS, DONE, HANG, never, other_plugin, outcomes, requested, waiting
 
 LIMIT = Refusal(429, "Rate limit reached. Try again in 2 hours.")
 with_slow_retries = pytest.mark.settings(retryBaseDelayMs=60_000)
@@ -43,6 +43,41 @@ def test_stop_ends_a_wait_and_nothing_follows(held):
     chat.stop()
     assert chat.ended(timeout_s=20).data("turn/end")[0]["reason"] == {"kind": "aborted", "reason": {"kind": "user"}}
     never(lambda: len(script.requests) > sent or chat.wait(), seconds=1)
+    assert outcomes(chat.web, chat) == (["waiting-for-reset", "wait-ended"] if sent == 1 else [])
+
+
+def delegate(child):
+    return act(tool("subagent", description="Count", prompt=child.cue))
+
+
+@pytest.mark.parametrize("shared_web", ["deepseek"], indirect=True)
+@pytest.mark.parametrize("queued", [[], ["And then this."]])
+def test_stop_ends_a_subagents_wait_and_the_parent_sleeps_until_its_next_prompt(web, provider, queued):
+    child = provider.script(LIMIT, DONE)
+    parent = provider.script(delegate(child), HANG, DONE)
+    chat = web.start(parent.cue)
+    subagent = Chat(web, until(lambda: web.route("state")["waits"], "the subagent to wait")[0]["sessionId"])
+    requested(parent, 2)
+    for prompt in queued:
+        chat.prompt(prompt)
+    chat.stop()
+    assert subagent.ended(timeout_s=20).endings == ["aborted"]
+    until(lambda: "subagent-settled" in str(chat.transcript().data("agent/inbox/spliced")), "DSH's notice")
+    never(lambda: len(chat.transcript().data("turn/start")) > 1, seconds=1)
+    assert (len(child.requests), outcomes(web, subagent)) == (1, ["waiting-for-reset", "wait-ended"])
+
+    chat.prompt("Go on.")
+    assert chat.ended(2 + len(queued)).prompts == [parent.cue, *queued, "Go on."]
+    assert subagent.id in parent.requests[2].messages[-1].text + parent.requests[2].said("user")
+
+
+@pytest.mark.parametrize("shared_web", ["deepseek"], indirect=True)
+@pytest.mark.settings(retryBaseDelayMs=0, delayMs=0, maxRequestRetries=2, autoContinue=True, maxConsecutive=0)
+def test_a_break_is_paid_for_ten_times_over_all_tiers_and_dshs_own_retry(web, provider):
+    scripts = [provider.script(Answer("Half", end=end)) for end in ("reset", "eof")]
+    for chat in [web.start(script.cue) for script in scripts]:
+        until(lambda chat=chat: "gave-up" in outcomes(web, chat), "the plugin to give up")
+    assert [len(script.requests) for script in scripts] == [10, 10]
 
 
 @with_slow_retries
@@ -51,6 +86,18 @@ def test_retry_now_ends_a_wait(held):
     assert chat.act("retry") == {"ok": True}
     assert chat.ended(timeout_s=20).endings == ["completed"]
     assert chat.act("retry") == {"ok": False}
+    until(lambda: "recovered" in outcomes(chat.web, chat), "the closing record")
+
+
+def test_a_retry_now_that_is_refused_again_says_so_and_stays_one_wait_on_record(web, provider):
+    chat = web.start(provider.script(LIMIT, LIMIT, DONE).cue)
+    assert not waiting(chat)["wasRefusedAgain"]
+    chat.act("retry")
+    until(lambda: (chat.wait() or {}).get("wasRefusedAgain"), "the second wait")
+    chat.act("retry")
+    until(lambda: "recovered" in outcomes(web, chat), "the closing record")
+    assert outcomes(web, chat)[:2] == ["waiting-for-reset", "recovered"]
+    assert next(record for record in web.route("history")["recent"] if record["outcome"] == "recovered")["waitedS"] > 0
 
 
 @with_slow_retries
@@ -95,6 +142,16 @@ def test_pausing_ends_a_wait_and_unpausing_replays_nothing(web, provider):
     assert chat.ended(timeout_s=20).endings == ["error"]
     web.configure(paused=False, delayMs=0)
     never(lambda: len(script.requests) > 1, seconds=1)
+    assert outcomes(web, chat) == ["waiting-for-reset", "wait-ended"]
+
+
+@pytest.mark.parametrize("shared_web", ["deepseek"], indirect=True)
+@pytest.mark.settings(retryFailedRequests=False)
+def test_a_continuations_wait_for_a_reset_is_on_record_too(web, provider):
+    chat = web.start(provider.script(Refusal(429, "Rate limit reached.", retry_after=7200), DONE).cue)
+    waiting(chat)
+    chat.act("cancel")
+    until(lambda: outcomes(web, chat) == ["waiting-for-reset", "wait-ended", "left"], "the records")
 
 
 @pytest.mark.parametrize("off", [{"paused": True}, {"maxRequestRetries": 0}, {"retryFailedRequests": False}])

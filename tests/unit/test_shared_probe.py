@@ -1,4 +1,4 @@
-"""Many sessions on one route: the policy and the waiting room together, on a simulated clock."""
+"""Many sessions on one route: the policy and the schedule of waits together, on a simulated clock."""
 
 import itertools
 import math
@@ -8,7 +8,7 @@ from collections import Counter
 import pytest
 
 from dsh_restart_task.classify.judge import classify
-from dsh_restart_task.decisions import Retry
+from dsh_restart_task.decisions import Pause, Retry
 from dsh_restart_task.events import RequestError, Session
 from dsh_restart_task.policy.retry import decide_retry
 from dsh_restart_task.policy.wait_schedule import Waiter, WaitSchedule
@@ -18,20 +18,20 @@ from tests.unit.samples import OUTAGE, THROTTLE, limit
 LATENCY_S = 0.05
 
 
-def simulate(starts, provider, until=2000):
+def simulate(starts, provider, until=2000, **settings):
     """`starts` maps sessions to their first request. Returns every request as (time, session, failed)."""
-    room, dice, requests = WaitSchedule(), random.Random(1), []
+    schedule, dice, requests = WaitSchedule(), random.Random(1), []
     arriving, tallies, waiting = dict(starts), {}, {}
     now = 0
-    while (now := max(now, min(room.next_release(), *arriving.values(), math.inf))) < until:
-        for waiter in room.release(now):
+    while (now := max(now, min(schedule.next_release(), *arriving.values(), math.inf))) < until:
+        for waiter in schedule.release(now):
             arriving[waiting.pop(waiter)] = now + LATENCY_S
         for session in [session for session, at in arriving.items() if at <= now]:
             del arriving[session]
             failure = provider(session, now)
             requests.append((now, session, failure is not None))
             if failure is None:
-                room.wake("route")
+                schedule.wake("route")
                 continue
             error = RequestError(
                 session=Session(id=str(session)),
@@ -40,11 +40,11 @@ def simulate(starts, provider, until=2000):
                 tally=tallies.get(session),
                 now=now,
                 jitter=dice.random(),
-                route_is_crowded=room.is_crowded("route"),
+                route_is_crowded=schedule.is_crowded("route"),
             )
-            if isinstance(decision := decide_retry(error, classify(failure), Settings()), Retry):
+            if isinstance(decision := decide_retry(error, classify(failure), Settings(**settings)), Retry):
                 tallies[session] = decision.tally
-                room.enter(waiter := Waiter("route", now, decision.pause))
+                schedule.enter(waiter := Waiter("route", now, decision.pause))
                 waiting[waiter] = session
     return requests
 
@@ -57,7 +57,7 @@ def times_of(wanted, requests):
     return [at for at, session, _ in requests if session == wanted]
 
 
-@pytest.mark.parametrize("outage_s", [300, 301, 302, 303, 304])
+@pytest.mark.parametrize("outage_s", [296, 297, 298, 299, 300])
 @pytest.mark.parametrize("spread_s", [0, 0.3, 10])
 def test_twenty_sessions_outlast_an_outage_on_one_probe(outage_s, spread_s):
     requests = simulate({n: n * spread_s for n in range(20)}, lambda _, now: OUTAGE if now < outage_s else None)
@@ -82,9 +82,9 @@ def test_a_shared_throttle_backs_off_to_a_minute():
 
 
 def test_everyone_in_line_is_let_go_when_their_time_is_up():
-    requests = simulate(dict.fromkeys(range(300), 0), lambda *_: OUTAGE)
-    assert {session for at, session, _ in requests if 899 < at < 905} == set(range(300))
-    assert requests[-1][0] < 920  # Those who never had a turn still get their counted retries.
+    requests = simulate(dict.fromkeys(range(300), 0), lambda *_: OUTAGE, outage_wait_ms=200_000)
+    assert {session for at, session, _ in requests if 199 < at < 205} == set(range(300))
+    assert requests[-1][0] < 220  # Those who never had a turn still get their counted retries.
 
 
 def test_a_request_that_always_fails_is_sent_once_in_two_seconds_at_most_among_healthy_ones():
@@ -104,3 +104,34 @@ def test_a_request_that_always_fails_does_not_hold_up_one_that_fails_twice(poiso
 def test_a_success_does_not_end_the_wait_for_a_limit():
     requests = simulate({"limited": 0, "healthy": 5}, lambda who, now: limit(600) if now == 0 else None)
     assert successes(requests)["limited"] >= 600
+
+
+@pytest.mark.parametrize("failure", [OUTAGE, limit(1)])
+@pytest.mark.parametrize("sessions", [1, 2, 20])
+def test_a_route_gets_at_most_500_requests_in_a_night(failure, sessions):
+    requests = simulate(dict.fromkeys(range(sessions), 0), lambda *_: failure, until=6 * 3600)
+    assert len(requests) <= 500
+    assert max(later - earlier for (earlier, *_), (later, *_) in itertools.pairwise(requests)) < 61
+
+
+@pytest.mark.parametrize(("stated_s", "most"), [(1, 5), (10, 2)])
+def test_a_short_retry_after_does_not_get_round_the_shared_probe(stated_s, most):
+    requests = simulate(dict.fromkeys(range(40), 0), lambda _, now: limit(stated_s) if now < 60 else None)
+    assert sum(12 < at <= 32 for at, *_ in requests) <= most
+    assert len(successes(requests)) == 40
+    for session in range(40):
+        assert min(later - earlier for earlier, later in itertools.pairwise(times_of(session, requests))) > stated_s
+
+
+def test_a_newcomer_to_an_old_outage_is_soon_the_probe():
+    requests = simulate({"early": 0, "late": 1000}, lambda *_: OUTAGE, until=1100)
+    assert times_of("late", requests)[2] < 1005
+
+
+def test_the_return_of_a_steps_other_model_takes_it_out_of_line():
+    schedule, pause = WaitSchedule(), Pause(delay_s=60, wakes_from_s=2, shares_until_s=9000, outage_s=900)
+    waiters = [Waiter("own", 0, pause), Waiter("own", 0, pause), Waiter("own", 0, pause, other_routes=("spare",))]
+    for waiter in waiters:
+        schedule.enter(waiter)
+    schedule.wake("spare")
+    assert schedule.release(2) == waiters[2:]

@@ -1,0 +1,11 @@
+// The parts of DSH that only tier 1 relies on.
+
+interface Agent {
+  /** Only in later releases. */
+  model?: { select?: unknown };
+  cancel(cause: { kind: string }, options: { keepInbox: boolean }): void;
+}
+
+interface OptionalServices {
+  llm: { resolveModelInfo(provider: string, model: string): Promise<unknown> };
+}
