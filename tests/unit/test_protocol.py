@@ -35,7 +35,7 @@ JSON = st.recursive(
 
 def spoiled(value):
     """`value` with one part, however deep, replaced by anything."""
-    if not isinstance(value, dict):
+    if not isinstance(value, dict) or not value:
         return JSON
     return st.sampled_from(list(value)).flatmap(lambda key: spoiled(value[key]).map(lambda new: {**value, key: new}))
 
