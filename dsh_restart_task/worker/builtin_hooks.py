@@ -27,9 +27,9 @@ from dsh_restart_task.hookspecs import hookimpl
 from dsh_restart_task.policy.continuation import decide_continuation
 from dsh_restart_task.policy.dropped_streams import decide_dropped_stream
 from dsh_restart_task.policy.early_stops import decide_stopping
+from dsh_restart_task.policy.fallback import decide_failed_request
 from dsh_restart_task.policy.join import decide_short_reply
 from dsh_restart_task.policy.loops import decide_reply_sample
-from dsh_restart_task.policy.retry import decide_retry
 from dsh_restart_task.policy.stalls import decide_silence
 from dsh_restart_task.policy.text_calls import decide_text_call
 from dsh_restart_task.policy.tool_loops import decide_repeated_steps
@@ -43,7 +43,7 @@ def classify_failure(failure: Failure) -> Verdict:
 
 @hookimpl(trylast=True)
 def agent_request_error(error: RequestError, verdict: Verdict, settings: Settings) -> RequestDecision:
-    return decide_retry(error, verdict, settings)
+    return decide_failed_request(error, verdict, settings)
 
 
 @hookimpl(trylast=True)
