@@ -4,7 +4,18 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import chart, faults, interfaces, memory, outage, overhead, resume
+from benchmarks import (
+    chart,
+    false_alarms,
+    faults,
+    guard_cost,
+    interfaces,
+    memory,
+    outage,
+    outage_bytes,
+    overhead,
+    resume,
+)
 from benchmarks.chaos import run as chaos
 from benchmarks.night import run as night
 from benchmarks.report import Row, markdown
@@ -14,6 +25,9 @@ BENCHMARKS = {
     "gateway": night.measure_through_gateway,
     "faults": faults.measure,
     "outage": outage.measure,
+    "outage-bytes": outage_bytes.measure,
+    "false-alarms": false_alarms.measure,
+    "guard-cost": guard_cost.measure,
     "resume": resume.measure,
     "overhead": overhead.measure,
     "interfaces": interfaces.measure,

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
+from pydoc_data.topics import topics
 
 from benchmarks.report import Row, seconds
 from dsh_restart_task.drill.home import Home
@@ -23,6 +24,8 @@ HEADLESS_RUNS = {"usual": 40, "ten times": 25}
 PROCESS_PAIRS = 6
 TURNS = {"usual": 30, "ten times": 8}
 WARM_UP_TURNS = 2
+#: Python's own manual. Repeated words would be a loop.
+PROSE = " ".join(topics["types"].split())
 
 Timer = Callable[[], float]
 
@@ -36,25 +39,25 @@ def measure(scratch: Path) -> Iterator[Row]:
                 (home.workspace / "notes.txt").write_text("A line of notes.\n" * 40)
             return made
 
-        yield _compare("boot, web", _pairs([partial(_boot, home) for home in homes("boot")], BOOTS))
+        yield compare("boot, web", time_pairs([partial(_boot, home) for home in homes("boot")], BOOTS))
         for size, (steps, chars) in SIZES.items():
             turn = [
                 *(act(tool("read", file_path="notes.txt", offset=n + 1)) for n in range(steps)),
-                Answer("word " * (chars // 5)),
+                Answer(PROSE[:chars]),
             ]
-            cue = provider.play(_in_rotation(turn)).cue
+            cue = provider.play(in_rotation(turn)).cue
 
             runs = [partial(seconds, partial(home.headless, cue)) for home in homes("headless")]
-            yield _compare(f"whole headless run, {size}", _pairs(runs, HEADLESS_RUNS[size]))
-            for interface, connect in (("web", _web_turn), ("SDK", _sdk_turn)):
+            yield compare(f"whole headless run, {size}", time_pairs(runs, HEADLESS_RUNS[size]))
+            for interface, connect in (("web", web_turn), ("SDK", _sdk_turn)):
                 pairs = []
                 for _ in range(PROCESS_PAIRS):
                     with ExitStack() as stack:
-                        pairs += _pairs([connect(stack, home, cue) for home in homes(interface)], TURNS[size])
-                yield _compare(f"turn, {interface}, {size}", pairs)
+                        pairs += time_pairs([connect(stack, home, cue) for home in homes(interface)], TURNS[size])
+                yield compare(f"turn, {interface}, {size}", pairs)
 
 
-def _in_rotation(replies: Sequence[Answer]) -> Player:
+def in_rotation(replies: Sequence[Answer]) -> Player:
     rotation = itertools.cycle(replies)
     return lambda _: next(rotation)
 
@@ -64,7 +67,7 @@ def _boot(home: Home) -> float:
         return web.ready_at - web.started_at
 
 
-def _web_turn(stack: ExitStack, home: Home, cue: str) -> Timer:
+def web_turn(stack: ExitStack, home: Home, cue: str) -> Timer:
     web = stack.enter_context(Web(home))
 
     def turn() -> float:
@@ -82,7 +85,7 @@ def _sdk_turn(stack: ExitStack, home: Home, cue: str) -> Timer:
     return partial(seconds, partial(stack.enter_context(home.sdk()).run, cue))
 
 
-def _pairs(timers: Sequence[Timer], count: int) -> list[tuple[float, float]]:
+def time_pairs(timers: Sequence[Timer], count: int) -> list[tuple[float, float]]:
     """Without and with the plugin by turns, each going first half the time."""
     without, with_plugin = timers
     pairs = []
@@ -92,7 +95,7 @@ def _pairs(timers: Sequence[Timer], count: int) -> list[tuple[float, float]]:
     return pairs[WARM_UP_TURNS:]
 
 
-def _compare(what: str, pairs: list[tuple[float, float]]) -> Row:
+def compare(what: str, pairs: list[tuple[float, float]]) -> Row:
     """The median of the pairs' differences, with its distribution-free 95% interval."""
     extras = sorted(100 * (with_plugin / without - 1) for without, with_plugin in pairs)
     outside = max(0, math.floor(len(extras) / 2 - 0.98 * math.sqrt(len(extras))) - 1)

@@ -59,7 +59,7 @@ TODO = act(tool("todo_write", todos=[{"content": "Move the parser", "status": "i
 DSML = (
     '<｜DSML｜function_calls>\n<｜DSML｜invoke name="bash">\n'
     '<｜DSML｜parameter name="command" string="true">ls</｜DSML｜parameter>\n'
-    '</｜DSML｜invoke>\n</｜DSML｜function_calls>'
+    "</｜DSML｜invoke>\n</｜DSML｜function_calls>"
 )
 TAGGED_CALL = '<tool_call>\n{"name": "bash", "arguments": {"command": "ls"}}\n</tool_call>'
 ROWS = range(1, 900)

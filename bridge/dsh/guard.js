@@ -97,32 +97,10 @@ export class Guard {
     const begin = this.callback(feature, ours);
     return (request, next) => {
       const upstream = new Upstream(next);
-      return this.#relay(feature, upstream, begin(request, upstream.open.bind(upstream)));
+      const chunks = begin(request, upstream.open.bind(upstream));
+      if (chunks) return relay(chunks, upstream, (error) => this.fail(feature, error));
+      return upstream.isOpen ? relay(upstream.rest(), upstream, () => {}) : upstream.raw();
     };
-  }
-
-  /**
-   * @param {Feature} feature
-   * @param {Upstream} upstream
-   * @param {AsyncIterable<Chunk> | undefined} ours
-   */
-  #relay(feature, upstream, ours) {
-    if (!ours && !upstream.isOpen) return upstream.raw();
-    const fail = (/** @type {unknown} */ error) => this.fail(feature, error);
-    return (async function* () {
-      try {
-        try {
-          for await (const chunk of ours ?? []) yield upstream.passedOn(chunk);
-          if (ours) return;
-        } catch (error) {
-          if (upstream.hasThrown(error)) throw error;
-          fail(error);
-        }
-        yield* upstream.rest();
-      } finally {
-        await upstream.close();
-      }
-    })();
   }
 
   /**
@@ -138,4 +116,46 @@ export class Guard {
     );
     return (state, event) => fold(state, event) ?? state;
   }
+}
+
+/**
+ * Passes `ours` on, and the rest of `upstream` if that throws. Every token goes through here, which is why it is no
+ * generator: one costs three times as much.
+ * @param {AsyncIterable<Chunk>} ours
+ * @param {Upstream} upstream
+ * @param {(error: unknown) => void} fail
+ * @returns {AsyncIterableIterator<Chunk>}
+ */
+function relay(ours, upstream, fail) {
+  let source = ours[Symbol.asyncIterator]();
+  /** @param {IteratorResult<Chunk>} result */
+  const pass = (result) => {
+    if (result.done) return upstream.close().then(() => result);
+    upstream.passedOn(result.value);
+    return result;
+  };
+  /** @type {(error: unknown) => Promise<IteratorResult<Chunk>>} */
+  const recover = async (error) => {
+    if (upstream.hasThrown(error)) throw error;
+    fail(error);
+    source = upstream.rest();
+    return source.next().then(pass);
+  };
+  return {
+    [Symbol.asyncIterator]() {
+      return this;
+    },
+    next() {
+      try {
+        return source.next().then(pass, recover);
+      } catch (error) {
+        return recover(error);
+      }
+    },
+    async return() {
+      await source.return?.().catch(fail);
+      await upstream.close();
+      return { done: true, value: undefined };
+    },
+  };
 }

@@ -7,8 +7,10 @@ export class Upstream {
   #chunks;
   /** @type {Promise<IteratorResult<Chunk>> | undefined} */
   #pending;
-  /** @type {Set<Chunk>} */
-  #withheld = new Set();
+  /** Nearly every chunk is passed on before the next is read, so this is mostly empty. @type {Chunk[]} */
+  #withheld = [];
+  /** Those among them that were passed on after a later one had been read. @type {WeakSet<Chunk>} */
+  #passedLate = new WeakSet();
   #hasFinished = false;
   /** @type {{error: unknown} | undefined} */
   #thrown;
@@ -30,7 +32,7 @@ export class Upstream {
   /** Sends the request. A second call sends it again, straight to the adapter. */
   open() {
     this.close().catch(() => 'that request is over');
-    this.#withheld.clear();
+    this.#withheld = [];
     try {
       this.#chunks = this.#next()[Symbol.asyncIterator]();
     } catch (error) {
@@ -47,21 +49,20 @@ export class Upstream {
   /** Whoever has raced this against a timer may call it again, and waits for the same chunk. */
   next() {
     const chunks = /** @type {AsyncIterator<Chunk>} */ (this.#chunks);
-    return (this.#pending ??= chunks.next().then(
-      (result) => {
-        this.#pending = undefined;
-        if (!result.done) this.#withheld.add(result.value);
-        return result;
-      },
-      (error) => this.#blameDsh(error),
-    ));
+    return (this.#pending ??= chunks.next().then(this.#take, this.#blameDsh));
   }
+
+  #take = (/** @type {IteratorResult<Chunk>} */ result) => {
+    this.#pending = undefined;
+    if (!result.done) this.#withheld.push(result.value);
+    return result;
+  };
 
   /** @param {Chunk} chunk */
   passedOn(chunk) {
-    this.#withheld.delete(chunk);
+    if (this.#withheld.at(-1) === chunk) this.#withheld.pop();
+    else if (this.#withheld.length > 0) this.#passedLate.add(chunk);
     this.#hasFinished ||= chunk.type === 'finish';
-    return chunk;
   }
 
   /** @param {unknown} error */
@@ -74,8 +75,8 @@ export class Upstream {
     if (this.#hasFinished) return;
     if (!this.isOpen) this.open();
     do {
-      for (const chunk of this.#withheld) yield this.passedOn(chunk);
-    } while (this.#withheld.size > 0 || !(await this.next()).done);
+      yield* this.#withheld.splice(0).filter((chunk) => !this.#passedLate.has(chunk));
+    } while (this.#withheld.length > 0 || !(await this.next()).done);
   }
 
   async close() {
@@ -87,12 +88,9 @@ export class Upstream {
     else await closing;
   }
 
-  /**
-   * @param {unknown} error
-   * @returns {never}
-   */
-  #blameDsh(error) {
+  /** @type {(error: unknown) => never} */
+  #blameDsh = (error) => {
     this.#thrown = { error };
     throw error;
-  }
+  };
 }

@@ -133,3 +133,22 @@ test('a fold that throws keeps the old state', () => {
   assert.equal(['good', 'other', 'bad', 'good'].map((type) => ({ type })).reduce(apply, 0), 1);
   assert.equal(reports.length, 1);
 });
+
+test('a chunk that ours held and then passed on is not repeated when ours throws', async () => {
+  const listener = guarded().guard.stream('join', async function* (_, open) {
+    const upstream = open();
+    const [first] = [await upstream.next(), await upstream.next()];
+    yield first.value;
+    bug();
+  });
+  assert.deepEqual(await Array.fromAsync(listener({}, provider().next)), CHUNKS);
+});
+
+test('when DSH leaves a stream, the connection is closed', async () => {
+  const { calls, next } = provider();
+  const listener = guarded().guard.stream('join', async function* (_, open) {
+    yield* open();
+  });
+  for await (const chunk of listener({}, next)) if (chunk) break;
+  assert.equal(calls.closed, 1);
+});

@@ -107,7 +107,9 @@ def test_after_uninstall_dsh_is_as_it_was_and_every_session_opens(environment, h
     assert_logs_outlive_plugin(home, provider)
 
 
-def test_one_install_serves_all_profiles_and_uninstall_spares_the_others_and_can_keep_the_data(environment, home, provider):
+def test_one_install_serves_all_profiles_and_uninstall_spares_the_others_and_can_keep_the_data(
+    environment, home, provider
+):
     command(environment, home, "install", "--all")
     (home_patch := home.path / "cordis.patch.yml").write_text(settings := "- id: restart-task\n  config: {}\n")
 
