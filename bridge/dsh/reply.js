@@ -8,8 +8,6 @@ import { isOutput, textOf } from './messages.js';
 /** @typedef {{block: Block, entry?: object}} Part a block, and the adapter's signature or id for it */
 
 export class Reply {
-  /** The request ended with the answer so far, and not with the instruction that the log has. */
-  wasPrefilled = false;
   #holdsAll;
   /** In stream order, which is also the order of the adapter's replay entries. @type {Map<number, Block>} */
   #blocks = new Map();
@@ -20,14 +18,39 @@ export class Reply {
   /** @type {Finish | undefined} */
   #finish;
 
-  /** @param {boolean} isPiece whether it continues earlier pieces */
-  constructor(isPiece) {
+  /**
+   * @param {AsyncIterable<Chunk>} chunks
+   * @param {{isPiece?: boolean, wasPrefilled?: boolean}} how whether it continues earlier pieces, and whether its
+   *   request ended with those, rather than with the instruction that the log has
+   */
+  constructor(chunks, { isPiece = false, wasPrefilled = false }) {
+    this.chunks = chunks;
+    this.wasPrefilled = wasPrefilled;
     this.#holdsAll = isPiece;
   }
 
-  /** Passes on all that can go at once. @param {AsyncIterable<Chunk>} chunks */
-  async *read(chunks) {
-    for await (const chunk of chunks) if (this.#passes(chunk)) yield chunk;
+  /** Takes note of a chunk. @param {Chunk} chunk @returns {boolean} whether to pass it on now */
+  passes(chunk) {
+    switch (chunk.type) {
+      case 'text-delta':
+      case 'reasoning-delta':
+      case 'tool-call-delta':
+        this.#addDelta(/** @type {any} */ (chunk));
+        return true;
+      case 'block-start':
+        this.#blocks.set(chunk.index, { type: chunk.blockType, text: '' });
+        return true;
+      case 'block-end':
+        this.#blocks.set(chunk.index, chunk.block);
+        if (this.#holdsAll || chunk.block.type === 'tool-call') this.#held.set(chunk.index, chunk);
+        else this.#closed.add(chunk.index);
+        return this.#closed.has(chunk.index);
+      case 'finish':
+        this.#finish = chunk;
+        return false;
+      default:
+        return true;
+    }
   }
 
   get isCut() {
@@ -111,32 +134,16 @@ export class Reply {
     return this.#endAs(parts, replay, outcome);
   }
 
-  /** @param {Chunk} chunk */
-  #passes(chunk) {
-    if (chunk.type === 'finish') {
-      this.#finish = chunk;
-      return false;
-    }
-    if (chunk.type === 'block-end') {
-      const isHeld = this.#holdsAll || chunk.block.type === 'tool-call';
-      this.#blocks.set(chunk.index, chunk.block);
-      if (isHeld) this.#held.set(chunk.index, chunk);
-      else this.#closed.add(chunk.index);
-      return !isHeld;
-    }
-    if (chunk.type === 'block-start') this.#blocks.set(chunk.index, { type: chunk.blockType, text: '' });
-    else if (chunk.type !== 'usage') this.#addDelta(/** @type {any} */ (chunk));
-    return true;
-  }
-
   /**
    * A lax gateway never closes the block that it cuts.
    * @param {{type: string, index: number, text?: string, name?: string}} delta
    */
   #addDelta({ type, index, text = '', name }) {
-    if (!type.endsWith('-delta') || this.#held.has(index) || this.#closed.has(index)) return;
-    const block = this.#blocks.get(index) ?? { type: type.slice(0, -'-delta'.length), text: '' };
-    this.#blocks.set(index, Object.assign(block, { text: block.text + text }, name && { name }));
+    if (this.#held.has(index) || this.#closed.has(index)) return;
+    let block = this.#blocks.get(index);
+    if (!block) this.#blocks.set(index, (block = { type: type.replace('-delta', ''), text: '' }));
+    block.text += text;
+    if (name) block.name = name;
   }
 
   /** @param {string} type */

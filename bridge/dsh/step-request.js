@@ -44,11 +44,8 @@ export class StepRequest {
     this.isPiece = this.pieces.text !== '';
   }
 
-  /** Streams the reply, all but its ending. */
-  async *send() {
-    const reply = new Reply(this.isPiece);
-    yield* reply.read(this.#open());
-    return reply;
+  send() {
+    return new Reply(this.#open(), { isPiece: this.isPiece });
   }
 
   /**
@@ -56,7 +53,7 @@ export class StepRequest {
    * those, so a retry, another model or DSH alone can go on from it.
    * @param {string} text
    */
-  async *sendPrefilled(text) {
+  sendPrefilled(text) {
     const { provider, model, messages } = this.#request;
     const answer = { id: newId(), role: 'assistant', content: [{ type: 'text', text }] };
     const others = messages.filter(({ id }) => !this.#pieceIds.has(id));
@@ -67,9 +64,8 @@ export class StepRequest {
     prefilled.add(request);
     // So that the listeners which watch a step's stream watch this one.
     /** @type {any} */ (llm).markAgentLoopRequest?.(request);
-    const reply = Object.assign(new Reply(true), { wasPrefilled: true });
-    yield* reply.read(/** @type {any} */ (this.#door.ctx).get('llm').stream(request));
-    return reply;
+    const chunks = /** @type {any} */ (this.#door.ctx).get('llm').stream(request);
+    return new Reply(chunks, { isPiece: true, wasPrefilled: true });
   }
 
   /**

@@ -33,26 +33,25 @@ export function installJoin(door, { worker }) {
     const { session } = request;
     if (plans.get(session)?.position !== positionOf(session, 0)) plans.delete(session);
     const plan = plans.get(session);
-    const reply = yield* send(request, plan);
+    let reply = plan?.prefill && request.isPiece ? request.sendPrefilled(plan.prefill) : request.send();
+    // Some gateways refuse a prefill with a 500, so a retry goes without.
+    if (plan) plan.prefill = null;
+    for await (const chunk of reply.chunks) if (reply.passes(chunk)) yield chunk;
+    if (plan && (await isRefusal(request, reply))) {
+      plan.wasRefused = true;
+      reply = request.send();
+      for await (const chunk of reply.chunks) if (reply.passes(chunk)) yield chunk;
+    }
     yield* await finish(request, reply, plan);
   }
 
   /**
    * @param {StepRequest} request
-   * @param {Plan | undefined} plan
+   * @param {Reply} reply
    */
-  async function* send(request, plan) {
-    const prefill = plan?.prefill;
-    if (prefill && request.isPiece) {
-      // Some gateways refuse it with a 500, so a retry goes without.
-      plan.prefill = null;
-      const reply = yield* request.sendPrefilled(prefill);
-      if (!reply.isBroken || !reply.failure || reply.hasBegun) return reply;
-      const failure = describeFailure(reply.failure, Date.now(), false);
-      plan.wasRefused = await worker.ask('isPrefillRefused', { route: request.route, failure }, request.signal);
-      if (!plan.wasRefused) return reply;
-    }
-    return yield* request.send();
+  function isRefusal({ route, signal }, { wasPrefilled, isBroken, hasBegun, failure }) {
+    if (!wasPrefilled || !isBroken || hasBegun || !failure) return false;
+    return worker.ask('isPrefillRefused', { route, failure: describeFailure(failure, Date.now(), false) }, signal);
   }
 
   /**

@@ -13,7 +13,7 @@ class TurnTally:
     continues: int = 0
     #: Replies in a row that brought neither new text nor a tool call.
     silences: int = 0
-    #: The latest of those said that there is nothing left to write.
+    #: The latest reply stopped by itself, and is being asked whether that was all.
     claimed_end: bool = False
 
 

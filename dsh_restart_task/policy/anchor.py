@@ -48,7 +48,7 @@ def unique_end(answer: str) -> str:
         end = answer[_start_near(answer, len(answer) - length) :]
         key = squeeze(end)
         is_unique = len(key) >= MIN_ANCHOR and squeezed.find(key) == len(squeezed) - len(key)
-        if is_unique or len(end) == len(answer):
+        if (is_unique and not is_repetition(key)) or len(end) == len(answer):
             break
         length = len(end) + max(MIN_ANCHOR // 2, len(end) // 2)
     return "" if len(end) == len(answer) and is_repetition(key) else end

@@ -10,16 +10,18 @@ from dsh_restart_task.policy import instructions
 from dsh_restart_task.policy.anchor import anchor_of, tail_of, without_half_character
 from dsh_restart_task.policy.breaks import Break
 from dsh_restart_task.policy.markdown import open_fence
-from dsh_restart_task.policy.repetition import ends_in_loop
+from dsh_restart_task.policy.repetition import SENTENCE_BREAK, ends_in_loop
 from dsh_restart_task.policy.seam import mend, sound_text
 from dsh_restart_task.settings import Settings
 from dsh_restart_task.text import Text
 
 MAX_SILENCES = 3
+#: A shorter one has too few sentences for it to be a surprise that it was cut in its last.
+MIN_DOUBTED_ANSWER = 100
 
 #: How the last line of a finished answer can end, and how it cannot.
 CLOSED_END = re.compile(r"(?:(?<!\d)\.|[^\n]{4}\d\.|[!?。！？…|}\]]|```|~~~|</\w+>)[\"'”’)）」*_]*\Z")
-OPEN_END = re.compile(r"[,:，：、(\[{（]\Z")
+OPEN_ENDS = tuple(",:，：、([{（")
 
 WHOLE = Text("The answer is whole.", "回答已完整。")
 OFF = Text("Finishing cut replies is turned off.", "续写功能已关闭。")
@@ -33,7 +35,7 @@ CUT_CALL = Text("A tool call was cut at the output limit.", "工具调用在输�
 
 def spliced(reply: ShortReply) -> ShortReply:
     """The reply, with what it makes of the answer."""
-    seam = mend(sound_text(reply.earlier), reply.text, is_cut=reply.is_cut)
+    seam = mend(sound_text(reply.earlier), reply.text, is_cut=reply.is_cut, was_prefilled=reply.was_prefilled)
     answer = seam.answer
     if reply.tool_calls and seam.fit is Fit.STRAYS:
         # Ahead of a call, the model may well leave its sentence and say what it is about to do.
@@ -41,17 +43,18 @@ def spliced(reply: ShortReply) -> ShortReply:
     return replace(reply, fit=seam.fit, has_text=seam.fit is Fit.ADDS, answer=answer, tail=tail_of(answer))
 
 
-def is_whole(reply: ShortReply) -> bool:
-    """Whether a spliced reply needs nothing more."""
+def is_whole(reply: ShortReply, *, may_ask_again: bool = True) -> bool:
+    """Whether a spliced reply needs nothing more. Where its end is in doubt, the model has to stop there twice."""
     if reply.is_cut:
         return False
-    if reply.has_text or reply.tool_calls:
+    if reply.tool_calls:
         return True
-    if not _claims_end(reply):
-        return False
-    # An empty reply is also how a gateway fails, so one that follows half a sentence is asked for twice.
-    is_plain = reply.fit is Fit.BLANK or reply.was_prefilled
-    return reply.tally.claimed_end or (is_plain and _looks_finished(reply.answer))
+    is_finished = _looks_finished(reply.answer)
+    if reply.has_text:
+        return not _may_have_stopped_early(reply) or (is_finished and not may_ask_again)
+    if reply.tally.claimed_end:
+        return is_finished or _says_nothing_is_left(reply)
+    return is_finished and (reply.fit is Fit.BLANK or _says_nothing_is_left(reply))
 
 
 def learn(reply: ShortReply) -> Prefill:
@@ -112,21 +115,39 @@ def _go_on_from(answer: str) -> Text:
 
 
 def _wants_prefill(reply: ShortReply) -> bool:
-    if reply.has_text:
+    if reply.has_text and reply.is_cut:
         return reply.prefill is Prefill.FIRST
     # The two ways take turns.
     return reply.prefill is not Prefill.REFUSED and not reply.was_prefilled
 
 
-def _claims_end(reply: ShortReply) -> bool:
-    """The model stopped by itself with nothing to add, at a point where the answer could end."""
-    answer = reply.answer.rstrip()
-    if reply.is_cut or not answer or OPEN_END.search(answer[-1]) or open_fence(answer):
+def _may_have_stopped_early(reply: ShortReply) -> bool:
+    """Told to copy a line and go on, a weak model finishes that line and takes its job for done."""
+    earlier = reply.earlier.text
+    if reply.was_prefilled or reply.tally.claimed_end or len(earlier) < MIN_DOUBTED_ANSWER:
         return False
-    if reply.fit is Fit.BLANK and not reply.reasoning:
+    addition = reply.answer[len(earlier) :].strip()
+    has_copied = len(reply.text.strip()) > len(addition)
+    return _is_left_open(reply.answer) or (has_copied and not SENTENCE_BREAK.search(addition))
+
+
+def _claims_end(reply: ShortReply) -> bool:
+    """The model stopped by itself, at a point where the answer could end."""
+    if reply.is_cut or not reply.answer.strip() or reply.fit is Fit.STRAYS:
+        return False
+    if reply.has_text or _looks_finished(reply.answer):
         return True
-    return reply.fit in (Fit.BLANK, Fit.REPEATS) and _looks_finished(answer)
+    return _says_nothing_is_left(reply) and not _is_left_open(reply.answer)
+
+
+def _says_nothing_is_left(reply: ShortReply) -> bool:
+    # llama.cpp sends a prefill back ahead of what it adds.
+    return (reply.fit is Fit.BLANK and not reply.reasoning) or (reply.fit is Fit.REPEATS and reply.was_prefilled)
 
 
 def _looks_finished(answer: str) -> bool:
-    return bool(CLOSED_END.search(answer.rstrip()[-40:]))
+    return bool(CLOSED_END.search(answer.rstrip()[-40:])) and not _is_left_open(answer)
+
+
+def _is_left_open(answer: str) -> bool:
+    return answer.rstrip().endswith(OPEN_ENDS) or open_fence(answer) is not None

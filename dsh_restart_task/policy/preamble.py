@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import astuple
 
 from dsh_restart_task.policy import instructions
 from dsh_restart_task.policy.anchor import squeeze
@@ -21,6 +22,8 @@ ABOUT_GOING_ON = re.compile(
     r"|^[(（]?(?:好的?|抱歉|以下是|下面是?|我来?)[^\n]{0,12}(?:继续|接着|剩余|后续)|接上文|^继续[：:]|続きです|続けます|이어서|계속하겠",
     re.IGNORECASE,
 )
+TAG = re.compile("</?tail>")
+MARKUP = re.compile(r"<\w")
 CLAUSE_BREAK = re.compile(r"[.,:\n。，：（）]|\{\w+\}|</?tail>")
 OURS = (
     instructions.GO_ON_FROM_ANCHOR,
@@ -29,25 +32,37 @@ OURS = (
     instructions.KEEP_LANGUAGE,
 )
 #: In bytes, so that a Chinese clause need not be as long as an English one.
-MIN_ECHO = 30
+MIN_ECHO = 24
+MIN_CUT_ECHO = 10
 ECHOES = tuple(
     clause.strip().lower()
     for text in OURS
     for clause in CLAUSE_BREAK.split(f"{text.en}\n{text.zh}")
     if len(clause.strip().encode()) >= MIN_ECHO
 )
+AFTER_TAIL = tuple(squeeze(f"</tail>{text}") for text in astuple(instructions.KEEP_LANGUAGE))
 
 
-def echoes_instruction(answer: str, piece: str) -> bool:
-    piece = piece.lower()
-    return any(clause in piece and clause not in answer.lower() for clause in ECHOES)
+def echoes_instruction(answer: str, piece: str, *, is_cut: bool) -> bool:
+    """For a piece that `without_tags` has been through."""
+    answer, piece = answer.lower(), piece.lower()
+    last_line = piece.rpartition("\n")[2].strip()
+    was_cut_in_echo = (
+        is_cut and len(last_line) >= MIN_CUT_ECHO and any(clause.startswith(last_line) for clause in ECHOES)
+    )
+    has_tags = TAG.search(piece) and not MARKUP.search(answer)
+    return bool(was_cut_in_echo or has_tags) or any(clause in piece and clause not in answer for clause in ECHOES)
 
 
 def without_tags(piece: str, tail: str) -> str:
-    """Without the tags in which the instruction quoted `tail`."""
-    before, opening, after = piece.partition("<tail>")
-    is_ours = (opening and not before.strip()) or f"{squeeze(tail)}</tail>" in squeeze(piece)
-    return (before + after).replace("</tail>", "", 1) if is_ours and "tail>" not in tail else piece
+    """Without the tags in which the instruction quoted `tail`, if they are round a copy of it."""
+    quoted, theirs = squeeze(tail), squeeze(piece)
+    is_copy = f"<tail>{quoted}" in theirs or f"{quoted}</tail>" in theirs
+    after = theirs.partition(quoted)[2] if quoted else ""
+    was_cut_in_echo = after not in ("", "</tail>") and any(text.startswith(after) for text in AFTER_TAIL)
+    if not is_copy or was_cut_in_echo or TAG.search(tail):
+        return piece
+    return piece.replace("<tail>", "", 1).replace("</tail>", "", 1)
 
 
 def after_remarks(piece: str) -> Iterator[int]:
@@ -55,7 +70,7 @@ def after_remarks(piece: str) -> Iterator[int]:
     position = 0
     for _ in range(MAX_REMARKS):
         remark = REMARK.match(piece, position)
-        if not remark or next(filter(str.isalpha, remark["words"])).islower():
+        if not remark or remark["words"][0].islower():
             return
         yield (position := remark.end())
 

@@ -9,6 +9,7 @@ from dsh_restart_task.policy import preamble
 from dsh_restart_task.policy.anchor import (
     MAX_ANCHOR,
     MIN_ANCHOR,
+    anchor_of,
     is_repetition,
     position_after,
     squeeze,
@@ -20,12 +21,15 @@ from dsh_restart_task.policy.markdown import FENCE_LINE, open_fence
 
 #: In bytes, which makes four letters or two Chinese characters.
 MIN_REPEATED_WORDS = 4
+MIN_RESTARTED_LINE = 3
 #: So much of the answer is not written twice by chance.
 MIN_RESTART = 12
+MIN_OPENING = 48
 MIN_COPY = 80
 
 LOW_SURROGATE = re.compile(r"[\udc00-\udfff]")
 LOWER_CASE_END = re.compile(r"\s[a-z]+,?\Z")
+GAP_END = re.compile(r"(?:\s|[a-z][.!?:])\Z")
 SENTENCE_START = re.compile(r"(?:[A-Z][a-z]*[ ,'’:!]|(?:\d+\.|[-*#]+) [A-Z*]|\*\*[A-Z])(?:\S*\s+){3}")
 SENTENCE = re.compile(r"[^\n.!?。！？]{40,}")
 WORD_CHARACTER = re.compile(r"[0-9A-Za-z_\u00c0-\u052f]")
@@ -52,16 +56,16 @@ def common_length(one: str, other: str) -> int:
     return bisect_left(range(shorter), True, key=lambda length: one[: length + 1] != other[: length + 1])
 
 
-def mend(answer: str, piece: str, *, is_cut: bool) -> Seam:
-    """`is_cut` is about the piece."""
+def mend(answer: str, piece: str, *, is_cut: bool, was_prefilled: bool = False) -> Seam:
+    """The flags are about the piece."""
     if not piece.strip():
         return Seam(Fit.BLANK, answer + piece if is_cut else answer)
     if not answer.strip() or LOW_SURROGATE.match(piece):
         return Seam(Fit.ADDS, answer + piece)
-    if preamble.echoes_instruction(answer, piece):
-        return Seam(Fit.STRAYS, answer)
     ours = without_half_character(answer)
-    joined = _Splice(ours, preamble.without_tags(piece, tail_of(ours)), is_cut).joined()
+    piece = preamble.without_tags(piece, tail_of(ours))
+    is_echo = preamble.echoes_instruction(answer, piece, is_cut=is_cut)
+    joined = None if is_echo else _Splice(ours, piece, is_cut, was_prefilled).joined()
     if joined is None:
         return Seam(Fit.STRAYS, answer)
     return Seam(Fit.REPEATS, answer) if joined.rstrip() == ours.rstrip() else Seam(Fit.ADDS, joined)
@@ -70,8 +74,8 @@ def mend(answer: str, piece: str, *, is_cut: bool) -> Seam:
 class _Splice:
     """The ways in which a piece can meet the answer, from the surest to the least sure."""
 
-    def __init__(self, answer: str, piece: str, is_cut: bool) -> None:
-        self.answer, self.piece, self.is_cut = answer, piece, is_cut
+    def __init__(self, answer: str, piece: str, is_cut: bool, was_prefilled: bool) -> None:
+        self.answer, self.piece, self.is_cut, self.was_prefilled = answer, piece, is_cut, was_prefilled
         self.ours = squeeze(answer)
         self.anchor = unique_end(answer)
         self.cut_line = answer[answer.rfind("\n") + 1 :]
@@ -102,7 +106,7 @@ class _Splice:
 
     def _text_from(self, start: int, is_fenced: bool) -> str:
         text = self.piece[start:]
-        if is_fenced and not self.fence and (closing := FENCE_LINE.search(text)) and not closing["info"].strip():
+        if is_fenced and not self.fence and (closing := FENCE_LINE.search(text)) and not closing[2].strip():
             # The model has put a fence round text that had none.
             return text[: closing.start()].removesuffix("\n") + text[closing.end() :]
         return text
@@ -111,7 +115,13 @@ class _Splice:
         """How much `text` repeats, if that is the anchor or more."""
         theirs, key = squeeze(text), squeeze(self.anchor)
         found = theirs.find(key) if key else -1
-        return found + len(key) if found >= 0 and self.ours.endswith(theirs[:found] + key) else 0
+        if found < 0:
+            return 0
+        overlap = found + len(key)
+        copied = common_length(self.ours[::-1], theirs[:overlap][::-1])
+        # After so long a copy, whatever led up to it was a preamble.
+        is_sure = copied >= max(MIN_OPENING, min(len(self.ours), 2 * MIN_COPY)) and overlap - copied <= 2 * MIN_COPY
+        return overlap if copied == overlap or is_sure else 0
 
     def _short_overlap(self, text: str) -> int:
         """How much `text` repeats, if that is less than the anchor and yet no coincidence."""
@@ -131,11 +141,11 @@ class _Splice:
         if is_repetition(repeated) or repeated.isdigit():
             return False
         if end == self.cut_line:
-            return len(end) > 1 and text.startswith(end)
+            return len(end) > 1 and text.startswith(end) and (end[-1].isspace() or any(map(str.isalnum, end)))
         if self.ours.endswith(repeated * 2) or squeeze(text).startswith(repeated * 2) or self._is_mid_row(end, indent):
             return False
         if not indent.strip():
-            return len(repeated.encode()) >= MIN_REPEATED_WORDS and any(map(str.isalnum, repeated))
+            return len(repeated.encode()) >= MIN_RESTARTED_LINE and any(map(str.isalnum, repeated))
         is_inside_word = WORD_CHARACTER.match(before[-1]) and WORD_CHARACTER.match(end)
         if len(repeated) >= MIN_RESTART:
             return True
@@ -156,8 +166,8 @@ class _Splice:
         return (self.answer.rstrip() if rest[:1].isspace() else self.answer) + rest
 
     def _starts_over(self, text: str) -> bool:
-        opening = self.ours[:MIN_COPY]
-        return len(opening) == MIN_COPY and squeeze(text).startswith(opening) and self.ours.find(opening, 1) < 0
+        opening = self.ours[:MIN_OPENING]
+        return len(opening) == MIN_OPENING and squeeze(text).startswith(opening) and self.ours.find(opening, 1) < 0
 
     def _restart_point(self, text: str, *, is_first: bool) -> int | None:
         """Where in the answer `text` begins again: at the top, the open code block, the anchor or the cut line."""
@@ -192,10 +202,8 @@ class _Splice:
         text = self.piece[code if code and self._reopens_fence(code) else start :]
         if not text.strip() or self._is_glued(text) or self._says_it_again(text):
             return None
-        # Whitespace that a prefill had to leave out is written again.
-        trailing = self.answer[len(self.answer.rstrip()) :]
-        is_doubled = trailing == " " and self.cut_line.strip() and not self.fence and re.match(r" \S", text)
-        return self.answer + (text[1:] if is_doubled else text)
+        # A prefill leaves out the whitespace at the end, so the model writes that again.
+        return (self.answer.rstrip() if self.was_prefilled and text[0].isspace() else self.answer) + text
 
     def _is_preamble(self, start: int, overlap: int = 0) -> bool:
         remarks = self.piece[:start]
@@ -220,22 +228,28 @@ class _Splice:
         opening, *later = FENCE_LINE.finditer(self.piece)
         ours = FENCE_LINE.match(self.answer, self.fence.start)
         assert ours
-        if opening.end() >= code + 1 or opening["marks"] != ours["marks"] or self.fence.body == len(self.answer):
+        if opening.end() >= code + 1 or opening[1] != ours[1] or self.fence.body == len(self.answer):
             return False
-        if opening["info"].strip():
+        if opening[2].strip():
             return True
-        if later and later[0]["info"].strip():
+        if later and later[0][2].strip():
             return False
         is_mid_line = bool(self.cut_line.strip()) and not self.piece.startswith("\n")
         return is_mid_line or (not self.is_cut and len(later) % 2 == 1)
 
     def _is_glued(self, text: str) -> bool:
-        """A new sentence in the middle of ours."""
-        return not self.fence and bool(LOWER_CASE_END.search(self.answer[-MIN_COPY:]) and SENTENCE_START.match(text))
+        """A new sentence in the middle of ours, or a new reply from a provider that does not do prefill."""
+        end = self.answer[-MIN_COPY:]
+        is_out_of_place = (LOWER_CASE_END.search(end) and not self.fence) or (
+            self.was_prefilled and GAP_END.search(end)
+        )
+        return bool(is_out_of_place and SENTENCE_START.match(text))
 
     def _says_it_again(self, text: str) -> bool:
         """It is all, or nearly all, to be found earlier in an answer that does not repeat itself."""
         theirs = squeeze(text)
+        if self.is_cut and len(theirs) >= MIN_RESTART and squeeze(anchor_of(self.answer)).startswith(theirs):
+            return True
         if len(theirs) >= MIN_COPY and self.ours.find(theirs) == self.ours.rfind(theirs) >= 0:
             return len(self.anchor) <= MAX_ANCHOR and not is_repetition(self.ours[-2 * len(theirs) :])
         said = [sentence.strip() for sentence in SENTENCE.findall(self.answer)]

@@ -43,7 +43,7 @@ class Replies:
         return ReplyAnswer(
             decision=decision,
             summary=in_language_of(reply.session, decision.reason),
-            is_whole=is_whole,
+            is_whole=join.is_whole(reply, may_ask_again=isinstance(decision, GoOn)),
             text=reply.answer,
             addition=reply.answer[common_length(reply.earlier.text, reply.answer) :],
         )

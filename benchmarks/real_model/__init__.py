@@ -1,0 +1,1 @@
+"""Cut answers from a real model, on the real DSH."""
