@@ -1,7 +1,7 @@
 // Browser notifications. One tab listens for all of them, and only while a session is at work.
 import { OUTCOMES, PACKAGE } from '../lib/page.js';
 import { liftsAt } from './card/task-row.js';
-import { activityIn } from './rounds.js';
+import { activityIn } from './turns.js';
 import { BREATHER_MS, ask, connection, sleep, start } from './route.js';
 import { settings } from './settings.js';
 import { follow } from './store.js';

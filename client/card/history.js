@@ -2,7 +2,7 @@
 import { createElement as h, useEffect, useState } from 'react';
 import { HEALTH, REPORT } from '../../lib/page.js';
 import { BREATHER_MS, ask, connection, sleep, start } from '../route.js';
-import { activityIn } from '../rounds.js';
+import { activityIn } from '../turns.js';
 import { useStore } from '../store.js';
 import { say } from '../words.js';
 import { link } from './field.js';
@@ -15,7 +15,7 @@ const REFRESH_MS = 1000;
 
 /**
  * Asks again at each new record, when a session starts or stops, and for as long as the worker is not ready.
- * @param {SeatProps} props
+ * @param {SlotProps} props
  */
 export function useHistory({ useSessions }) {
   const [history, setHistory] = useState(/** @type {Answers['history'] | undefined} */ (undefined));

@@ -4,7 +4,7 @@ import { OUTCOMES, REPORT, TOTALS } from '../../lib/page.js';
 import { say } from '../words.js';
 import { timeOf } from './task-row.js';
 
-/** @param {SeatProps & {history: Answers['history']}} props */
+/** @param {SlotProps & {history: Answers['history']}} props */
 export function Journal({ history: { tasks, recent, totals }, useSessions }) {
   const total = (/** @type {keyof typeof TOTALS} */ outcome) =>
     h(
@@ -24,7 +24,7 @@ export function Journal({ history: { tasks, recent, totals }, useSessions }) {
   );
 }
 
-/** @param {SeatProps & {record: Wire.JournalRecord, task: Wire.Task | undefined}} props */
+/** @param {SlotProps & {record: Wire.JournalRecord, task: Wire.Task | undefined}} props */
 function RecordRow({ record, task, useSessions }) {
   const { outcome, sessionId, reason } = record;
   const title = useSessions(({ byId }) => byId[sessionId]?.displayTitle) || task?.title || sessionId;

@@ -7,6 +7,6 @@ interface Answers {
   testNotification: boolean | null;
 }
 
-interface ReportProps extends SeatProps {
+interface ReportProps extends SlotProps {
   openSession(sessionId: string): void;
 }

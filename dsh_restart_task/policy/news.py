@@ -1,6 +1,6 @@
 """Which records are news to someone who has been told of the earlier ones."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from dsh_restart_task.records import Outcome, Record
 
@@ -10,6 +10,13 @@ SHARED = (Outcome.STILL_WAITING, Outcome.WAITING_FOR_RESET, Outcome.SWITCHED)
 SAME_TROUBLE_S = 2 * 3600
 #: Each session is told a slightly different time for one limit.
 SAME_RESET_S = 60
+#: A turn that completes this long after a session's last record belongs to another task.
+SAME_TASK_S = 24 * 3600
+
+
+def awaits_finish(records: Sequence[Record], now: float) -> bool:
+    """Whether the user has been told of this task, and so should hear that it has finished. Newest first."""
+    return any(record.is_notable for record in records) and now - records[0].at < SAME_TASK_S
 
 
 def is_repeat(record: Record, journal: Iterable[Record]) -> bool:

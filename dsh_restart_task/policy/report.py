@@ -33,6 +33,9 @@ class TaskState(str, Enum):
     STOPPED = "stopped"
 
 
+OVER = (TaskState.FINISHED, TaskState.STOPPED)
+
+
 @dataclass(frozen=True, kw_only=True)
 class SessionFacts:
     """What DSH's own files say. It is read when it is shown, since a title is conversation text."""

@@ -17,7 +17,7 @@ from dsh_restart_task.drill.web import Web
 from dsh_restart_task.identity import PACKAGE
 from dsh_restart_task.storage.home import DshHome
 from dsh_restart_task.storage.journal import Journal
-from tests.e2e.checks import DONE, HANG, completed, outcomes, pursue_goal, ready, requested
+from tests.e2e.checks import DONE, HANG, completed, pursue_goal, ready, requested
 from tests.e2e.receiver import TOKEN, receiving
 
 BAD_KEY = Refusal(401, "SECRET is an invalid API key")
@@ -41,6 +41,15 @@ def shared_web(provider, tmp_path_factory):
     contract.write_text(hurried, "utf-8")
     with Web(home) as web:
         yield ready(web)
+
+
+def records_of(web, chat):
+    """Oldest first."""
+    return Journal(DshHome(web.home.path).journal).recent(session_id=chat.id)[::-1]
+
+
+def outcomes(web, chat):
+    return [record.outcome.value for record in records_of(web, chat)]
 
 
 def task_of(web, chat):
@@ -80,14 +89,14 @@ def test_an_approval_and_a_question_that_wait_are_each_told_once_in_dshs_languag
     chats = approving, web.start(provider.script(question).cue)
 
     assert {receiver.next()["message"] for _ in chats} == {
-        f"“{SUMMARY.text}”\n有一项审批已等待一分钟。请打开会话作出回应。",
-        f"“{SUMMARY.text}”\n有一个问题已等待一分钟。请打开会话作出回应。",
+        f"“{SUMMARY.text}”\n模型需要你批准后才能继续。请打开会话作出回应。",
+        f"“{SUMMARY.text}”\n模型向你提了一个问题。请打开会话作出回应。",
     }
     for chat in chats:
         assert task_of(web, chat)["state"] == "needs-you"
         chat.stop()
         until(lambda chat=chat: task_of(web, chat)["state"] == "stopped", "the stop to show")
-        assert outcomes(web, chat) == ["waiting-for-you", "wait-ended"]
+        until(lambda chat=chat: outcomes(web, chat) == ["waiting-for-you", "wait-ended"], "the wait to be closed")
     web.configure("locale", preference="en")
 
 
@@ -104,8 +113,8 @@ def test_a_task_has_not_finished_while_its_goal_or_its_subagent_goes_on(web, pro
 
     for chat in (parent, pursuer):
         until(lambda chat=chat: "finished" in outcomes(web, chat), "the task to finish")
-        records = Journal(DshHome(web.home.path).journal).recent(session_id=chat.id)
-        assert [(record.outcome.value, record.turn) for record in records] == [("finished", 2), ("recovered", 1)]
+        turns = [(record.outcome.value, record.turn) for record in records_of(web, chat)]
+        assert turns == [("recovered", 1), ("finished", 2)]
 
 
 def test_a_webhook_that_never_answers_is_in_no_recoverys_way(web, provider):

@@ -10,7 +10,7 @@ from dataclasses import replace
 import apprise
 import pytest
 
-from dsh_restart_task.policy.news import is_repeat
+from dsh_restart_task.policy.news import awaits_finish, is_repeat
 from dsh_restart_task.records import NOTABLE, Delivery, Outcome, Record
 from dsh_restart_task.storage.home import DshHome
 from dsh_restart_task.storage.journal import Journal
@@ -68,6 +68,11 @@ def test_one_trouble_is_news_once(earlier, latest, repeats):
     assert is_repeat(latest, [latest, *reversed(earlier)]) is repeats
 
 
+def test_a_finish_is_news_only_soon_after_a_notification():
+    told, untold = [record(Outcome.RECOVERED, at=9e4), record(LIMIT)], [record(Outcome.RECOVERED, at=9e4)]
+    assert [awaits_finish(told, 1e5), awaits_finish(untold, 1e5), awaits_finish(told, 2e5)] == [True, False, False]
+
+
 def run_outbox(arrivals, answers=()):
     """When each attempt is made, and for which sessions, on a simulated clock."""
     outbox, attempts, answers, now = Outbox(), [], iter(answers), 0
@@ -115,7 +120,8 @@ def test_each_message_has_the_title_what_happened_and_what_to_do(outcome):
 
 def test_twenty_sessions_with_the_longest_titles_fit_the_strictest_service():
     records = [record(OUTAGE, str(number)) for number in range(20)]
-    message = compose(records, {each.session_id: Name("长" * 500, is_subagent=True) for each in records}, "zh", now=0)
+    names = {each.session_id: Name(each.session_id + "长" * 500, is_subagent=True) for each in records}
+    message = compose(records, names, "zh", now=0)
     assert "以及另外 15 个" in message.body
     assert len(f"{message.headline}\n{message.body}".encode()) < 2000
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from dsh_restart_task.events import Ending
-from dsh_restart_task.policy.news import is_repeat
+from dsh_restart_task.policy.news import awaits_finish, is_repeat
 from dsh_restart_task.policy.report import Task, had_trouble, of_open_task
 from dsh_restart_task.records import Delivery, Outcome, Record
 from dsh_restart_task.storage.tasks import read_tasks
@@ -22,8 +22,8 @@ NOTICES_KEPT_S = 5 * 60
 NOTICES_LOOKBACK = 200
 
 UNANSWERED = {
-    "approval": Text("An approval has been waiting for a minute.", "有一项审批已等待一分钟。"),
-    "question": Text("A question has been waiting for a minute.", "有一个问题已等待一分钟。"),
+    "approval": Text("The model needs an approval to go on.", "模型需要你批准后才能继续。"),
+    "question": Text("The model has asked you a question.", "模型向你提了一个问题。"),
 }
 NO_LONGER_ASKING = Text("It is no longer waiting for you.", "已不再等待你的回应。")
 FINISHED = Text("The task has finished.", "任务已完成。")
@@ -67,7 +67,7 @@ class Tasks:
         async with self._finishing:
             records = of_open_task(await self._services.journal.after_writes(session_id))
             if had_trouble(records):
-                follows_notice = any(record.is_notable for record in records)
+                follows_notice = awaits_finish(records, time.time())
                 self._services.record(
                     Outcome.FINISHED, FINISHED, session_id, ending.turn, follows_notice=follows_notice
                 )

@@ -82,9 +82,10 @@ def compose(records: Sequence[Record], names: Mapping[str, Name], language: Lang
         sentences.append(WHAT_TO_DO[first.outcome])
 
     session_ids = list(dict.fromkeys(record.session_id for record in records if record.session_id))
-    lines = [_quoted(names.get(session_id, Name(session_id))) for session_id in session_ids[:MAX_TITLES]]
-    if len(session_ids) > MAX_TITLES:
-        lines.append(MORE.format(count=len(session_ids) - MAX_TITLES))
+    distinct = list(dict.fromkeys(names.get(session_id, Name(session_id)) for session_id in session_ids))
+    lines = list(map(_quoted, distinct[:MAX_TITLES]))
+    if unnamed := len(session_ids) - len(lines):
+        lines.append(MORE.format(count=unnamed))
     lines.append(Text(" ".join(each.en for each in sentences), "".join(each.zh for each in sentences)))
     headline = HEADLINES[first.outcome] if session_ids else DSH_NEEDS_YOU
     return Message(getattr(headline, language), "\n".join(getattr(line, language) for line in lines))
