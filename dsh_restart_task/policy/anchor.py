@@ -34,6 +34,12 @@ def is_repetition(text: str) -> bool:
     return (text + text).find(text, 1) < len(text)
 
 
+def occurs_once(part: str, text: str) -> bool:
+    # Only a forward search is linear in the worst case.
+    first = text.find(part)
+    return first >= 0 and text.find(part, first + 1) < 0
+
+
 def without_half_character(text: str) -> str:
     """A gateway that counts in UTF-16 can cut inside a surrogate pair, and providers refuse the half."""
     return text[:-1] if HALF_A_CHARACTER.match(text[-1:]) else text
@@ -47,7 +53,7 @@ def unique_end(answer: str) -> str:
     while True:
         end = answer[_start_near(answer, len(answer) - length) :]
         key = squeeze(end)
-        is_unique = len(key) >= MIN_ANCHOR and squeezed.find(key) == len(squeezed) - len(key)
+        is_unique = len(key) >= MIN_ANCHOR and occurs_once(key, squeezed)
         if (is_unique and not is_repetition(key)) or len(end) == len(answer):
             break
         length = len(end) + max(MIN_ANCHOR // 2, len(end) // 2)

@@ -11,6 +11,7 @@ from dsh_restart_task.policy.anchor import (
     MIN_ANCHOR,
     anchor_of,
     is_repetition,
+    occurs_once,
     position_after,
     squeeze,
     tail_of,
@@ -167,7 +168,7 @@ class _Splice:
 
     def _starts_over(self, text: str) -> bool:
         opening = self.ours[:MIN_OPENING]
-        return len(opening) == MIN_OPENING and squeeze(text).startswith(opening) and self.ours.find(opening, 1) < 0
+        return len(opening) == MIN_OPENING and squeeze(text).startswith(opening) and occurs_once(opening, self.ours)
 
     def _restart_point(self, text: str, *, is_first: bool) -> int | None:
         """Where in the answer `text` begins again: at the top, the open code block, the anchor or the cut line."""
@@ -179,7 +180,7 @@ class _Splice:
         for point in points:
             rest = squeeze(self.answer[point:])
             shared = rest[: common_length(rest, theirs)]
-            is_only_there = self.ours.find(shared) == self.ours.rfind(shared) and not self.ours.endswith(shared)
+            is_only_there = occurs_once(shared, self.ours) and not self.ours.endswith(shared)
             # The next of several like lines also begins as the first did.
             needed = MIN_RESTART if is_first and is_mid_line else MIN_ANCHOR
             if len(shared) >= needed and is_only_there and (is_mid_line or len(shared) >= MIN_COPY or point == 0):
@@ -250,7 +251,7 @@ class _Splice:
         theirs = squeeze(text)
         if self.is_cut and len(theirs) >= MIN_RESTART and squeeze(anchor_of(self.answer)).startswith(theirs):
             return True
-        if len(theirs) >= MIN_COPY and self.ours.find(theirs) == self.ours.rfind(theirs) >= 0:
+        if len(theirs) >= MIN_COPY and occurs_once(theirs, self.ours):
             return len(self.anchor) <= MAX_ANCHOR and not is_repetition(self.ours[-2 * len(theirs) :])
         said = [sentence.strip() for sentence in SENTENCE.findall(self.answer)]
         known = set(said)
