@@ -32,6 +32,7 @@ interface ReplyWatcher {
   onClose?(): void;
 }
 
+/** What a watcher changes here holds for the later ones, and a reply that it calls cut is passed on as cut. */
 interface ReplyEnd {
   isCut: boolean;
   /** It is complete and calls no tool, so it would end the turn. */

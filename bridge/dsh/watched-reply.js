@@ -31,7 +31,6 @@ export class WatchedReply {
   #deliver;
   /** Ours, in place of the provider's. @type {Finish | undefined} */
   #finish;
-  #isTakenForCut = false;
   #isOver = false;
 
   /**
@@ -86,11 +85,6 @@ export class WatchedReply {
     closeConnection(this.#request);
     if (this.#deliver) this.#end(this.#finish);
     return true;
-  }
-
-  /** For `onEnd`: passes the reply on as one that has reached the output limit. */
-  markAsCut() {
-    this.#isTakenForCut = true;
   }
 
   [Symbol.asyncIterator]() {
@@ -169,9 +163,8 @@ export class WatchedReply {
     for (const watcher of this.#watchers) {
       if (this.#isOver || this.signal.aborted) break;
       await watcher.onEnd?.(end);
-      if (this.#isTakenForCut) Object.assign(end, { isCut: true, isFinal: false });
     }
-    this.#end(this.#isTakenForCut ? { ...finish, reason: { kind: 'max-tokens' } } : finish);
+    this.#end(end.isCut && kind === 'stop' ? { ...finish, reason: { kind: 'max-tokens' } } : finish);
   }
 
   /** @param {Finish} finish */

@@ -2,10 +2,11 @@
 import { turnsOf } from '../dsh/projection.js';
 import { ReplyWatch } from '../dsh/reply-watch.js';
 import { followWork } from '../dsh/work.js';
+import { watchDroppedStreams } from './dropped-streams.js';
 import { watchEarlyStops } from './early-stops.js';
-import { watchFinalReplies } from './final-replies.js';
 import { watchLoops } from './loops.js';
 import { watchStalls } from './stalls.js';
+import { watchTextCalls } from './text-calls.js';
 import { watchToolLoops } from './tool-loops.js';
 
 /** @type {(door: Door, parts: Parts) => void} */
@@ -25,6 +26,7 @@ export function installRescue(door, parts) {
   parts.stalls = watchStalls(door.for('stalls'), rescue);
   watchLoops(door.for('loops'), rescue);
   watchToolLoops(door.for('loops'), rescue);
-  watchFinalReplies(door.for('early-stops'), rescue);
+  watchTextCalls(door.for('early-stops'), rescue);
+  watchDroppedStreams(door.for('early-stops'), rescue);
   watchEarlyStops(door.for('early-stops'), rescue);
 }

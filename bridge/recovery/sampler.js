@@ -40,6 +40,7 @@ function recurs(text, end) {
   const start = end - LOOP_SNIPPET_CHARS;
   const parts = text.slice(start, end).split(/\d+/);
   const snippet = parts.reduce((longest, part) => (part.length > longest.length ? part : longest));
-  const second = text.indexOf(snippet, text.indexOf(snippet) + 1);
+  const first = text.indexOf(snippet);
+  const second = first < start ? text.indexOf(snippet, first + 1) : -1;
   return second >= 0 && second < start;
 }

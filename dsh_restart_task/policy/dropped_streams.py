@@ -28,11 +28,13 @@ def decide_dropped_stream(reply: FinalReply) -> TreatAsCut | LetBe:
 
 def _ends_in_code(text: str) -> bool:
     fence = open_fence(text)
-    if fence is None:
+    # Tildes also underline headings.
+    if fence is None or "`" not in text[fence.start : fence.body]:
         return False
     # Models nest fences of one length, close them at the end of a line of code, and add one too many.
     is_unpaired = len(FENCE_LINE.findall(text)) % 2 == 1
-    return is_unpaired and "```" not in text[fence.body :] and bool(text[fence.start :].strip(" \t\n`"))
+    has_begun = bool(text[fence.start :].strip(" \t\n`"))
+    return is_unpaired and has_begun and "```" not in text[fence.body :]
 
 
 def _ends_in_sentence(text: str) -> bool:

@@ -14,7 +14,7 @@ NO_MORE_WORK_CODE = "NO_MORE_WORK"
 
 #: A growing block is first looked at when it is this long, and then after every so many characters.
 LOOP_FIRST_LOOK_CHARS = 3000
-LOOP_LOOK_EVERY_CHARS = 1000
+LOOP_LOOK_EVERY_CHARS = 1500
 #: A sample is sent if a snippet from each of these distances to the end occurs three times in the window.
 LOOP_SNIPPET_OFFSETS = (0, 400)
 LOOP_SNIPPET_CHARS = 16

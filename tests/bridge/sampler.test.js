@@ -26,7 +26,7 @@ for (const [name, loop] of Object.entries(LOOPS)) {
     const lead = novel(4000);
     const text = lead + loop;
     const { sample, at } = stream(text).findLast(({ at }) => at <= lead.length + 10_000);
-    assert.ok(at > lead.length + 8900);
+    assert.ok(at > lead.length + 8400);
     assert.equal(sample, text.slice(at - LOOP_SAMPLE_CHARS, at));
   });
 }

@@ -7,7 +7,7 @@ import pytest
 from dsh_restart_task.drill.replies import Answer, Refusal, act, bash, tool
 from dsh_restart_task.drill.waiting import until
 from dsh_restart_task.policy.tool_loops import END_AFTER_STEPS, WARN_AFTER_STEPS
-from tests.e2e.checks import DONE, outcomes
+from tests.e2e.checks import ADAPTERS, DONE, outcomes
 
 SENTENCE = "I need to check the file again. "
 LOOP = Answer(SENTENCE * 3000, pace_s=0.001)
@@ -163,6 +163,14 @@ def test_a_turn_that_plans_or_waits_is_not_nudged(web, provider):
         chat.archive()
 
 
+@pytest.mark.settings(stopLoops=False, nudgeEarlyStops=False)
+def test_the_switches_leave_it_all_to_dsh(web, provider):
+    loop = Answer(SENTENCE * 300, pace_s=0.001)
+    for replies in ([loop], [MARKUP], [WORKING, *[look("*.a")] * END_AFTER_STEPS, EARLY]):
+        script, _, transcript = run(web, provider, *replies)
+        assert (transcript.endings, transcript.ours, len(script.requests)) == (["completed"], [], len(replies))
+
+
 @pytest.mark.settings(stallTimeoutMs=1000)
 def test_a_stall_is_ended_whatever_pings_arrive_but_normal_silence_is_not(web, provider):
     call = tool("glob", pattern="*.silent")
@@ -188,17 +196,21 @@ def test_silence_shows_and_ends_at_retry_now_or_stop(web, provider):
     assert [len(script.requests) for script in scripts] == [2, 1]
 
 
-@pytest.mark.settings(stallTimeoutMs=1000)
+@pytest.mark.settings(stallTimeoutMs=2000)
 def test_a_slow_route_gets_longer_and_keeps_it(web, provider):
-    slow = replace(STALL, pause=(3, 1.7))
+    slow = replace(STALL, pause=(3, 3))
     script, chat, transcript = run(web, provider, slow)
     assert (transcript.answers, len(script.requests)) == ([slow.text], 2)
     chat.prompt("Once more.")
     assert (chat.ended(2).answers, len(script.requests)) == ([slow.text] * 2, 3)
 
 
-def test_silence_is_asked_for_no_more_often_than_on_dsh_alone(home, provider):
-    home.patch = [{"id": "llm-deepseek", "config": {"streamIdleTimeoutMs": 400}}]
+@pytest.mark.parametrize("adapter", ADAPTERS)
+def test_silence_is_asked_for_no_more_often_than_on_dsh_alone(home, provider, adapter):
+    limit = {"streamIdleTimeoutMs": 1000}
+    relay = {"api": adapter, "baseURL": provider.url, "apiKeyEnv": "DEEPSEEK_API_KEY", "models": [{"id": "drill"}]}
+    row = {"id": "llm-pi-ai", "config": {"providers": {"relay": relay | limit}}}
+    home.adapter, home.patch = adapter, [{"id": "llm-deepseek", "config": limit} if adapter == "deepseek" else row]
     script = provider.script(replace(STALL, ping_s=None))
     assert home.headless(script.cue).returncode == 1
     assert (len(script.requests), home.transcript().endings) == (6, ["error"])

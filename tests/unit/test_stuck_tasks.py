@@ -148,6 +148,7 @@ def test_markup_that_is_quoted_or_explained_is_left_alone(text):
         ("```markdown\n# Use\n```sh\nmake\n```\nDone\n```\nThat is the file.", False),
         ("````markdown\n```sh\n````", False),
         ("Title\n~~~~~\nText.", False),
+        ("ast\n~~~\nText.", False),
         ("Wrap code in ``` marks.", False),
         ("Thank you for all of your help.\n\nBest regards,", False),
         ("alice,london,2020-01-01,active,premium,monthly,", False),
