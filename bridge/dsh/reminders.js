@@ -6,24 +6,36 @@ import { Session } from './session.js';
 const LIST = /(?<=\nreminders_json: )\[.*\]$/s;
 
 /**
- * Keeps only the latest copy of each.
+ * Keeps one copy of each: that which the waiting request carries, or else the latest.
  * @param {Door} door
  * @param {(session: Session) => boolean} isHeldUp whether the queue stands still because of us
  */
 export function dropRepeatedReminders(door, isHeldUp) {
   door.on('agent/inbox/inserted', ({ agent, message }) => {
-    if (!isHeldUp(Session.of(agent))) return;
-    const latest = new Set(remindersIn(message).map((reminder) => reminder.schedule_id));
-    for (const earlier of agent.inbox.nextTurn.filter(({ id }) => id !== message.id)) {
-      const all = remindersIn(earlier);
-      const kept = all.filter((reminder) => !latest.has(reminder.schedule_id));
-      if (kept.length === all.length) continue;
-      const text = textOf(earlier.content).replace(LIST, () => JSON.stringify(kept));
-      const position = agent.inbox.nextTurn.findIndex(({ id }) => id === earlier.id);
-      const rest = kept.length > 0 ? [{ ...earlier, content: [{ type: 'text', text }] }] : [];
-      agent.inbox.splice('next-turn', position, 1, rest);
+    if (message.source.kind !== 'schedule' || !isHeldUp(Session.of(agent))) return;
+    const history = agent.session.deriveMessages();
+    const unanswered = history.slice(history.findLastIndex(({ role }) => role === 'assistant') + 1);
+    for (const { id } of [...agent.inbox.nextTurn]) {
+      if (id !== message.id) strike(agent, id, remindersIn(message));
     }
+    strike(agent, message.id, unanswered.flatMap(remindersIn));
   });
+}
+
+/**
+ * Takes reminders out of a queued batch.
+ * @param {Agent} agent
+ * @param {string} messageId
+ * @param {{schedule_id: string}[]} repeated
+ */
+function strike({ inbox }, messageId, repeated) {
+  const position = inbox.nextTurn.findIndex(({ id }) => id === messageId);
+  const batch = inbox.nextTurn[position];
+  const all = batch ? remindersIn(batch) : [];
+  const kept = all.filter((reminder) => !repeated.some((other) => other.schedule_id === reminder.schedule_id));
+  if (kept.length === all.length) return;
+  const text = textOf(batch.content).replace(LIST, () => JSON.stringify(kept));
+  inbox.splice('next-turn', position, 1, kept.length > 0 ? [{ ...batch, content: [{ type: 'text', text }] }] : []);
 }
 
 /** @param {Message} message @returns {{schedule_id: string}[]} */

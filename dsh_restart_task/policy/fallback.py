@@ -16,16 +16,21 @@ from dsh_restart_task.policy.pacing import MIN_GAP_S, spare_gap
 from dsh_restart_task.settings import Settings
 from dsh_restart_task.text import Text
 
+#: After this many in a step no spare is asked, since a few more end the turn.
+MAX_STALLS = 4
+
 REFUSES_HISTORY = Text("It refused the conversation as the spare model left it.", "它拒绝了备用模型留下的对话记录。")
 
 
 def decide_failed_request(error: RequestError, verdict: Verdict, settings: Settings) -> RequestDecision:
     alone = retry.decide_retry(error, verdict, settings)
-    others = _other_routes(error, verdict, settings)
+    routes = _open_routes(error, verdict)
+    pauses = {route: _pause_before(route, error, settings) for route in routes if route != error.route}
+    others = {route: pause for route, pause in pauses.items() if pause}
     if retry.is_paid_out(error) or not (others or error.is_on_spare):
         return alone
-    if error.is_on_spare and error.route not in error.routes:
-        alone = HandOver(reason=verdict.reason)  # It has been taken off the list.
+    if error.is_on_spare and error.route not in routes:
+        alone = HandOver(reason=verdict.reason)
 
     refuses_history = _refuses_history(error, verdict, alone)
     is_spare_spent = error.is_on_spare and isinstance(alone, HandOver)
@@ -76,15 +81,17 @@ def _refuses_history(error: RequestError, verdict: Verdict, alone: Retry | HandO
     return is_back_from_spare and is_refused and verdict.cause in (Cause.REQUEST, Cause.UNKNOWN)
 
 
-def _other_routes(error: RequestError, verdict: Verdict, settings: Settings) -> dict[str, Pause]:
-    """Where else the step can still go, in order, and after what wait."""
-    routes = [route for route in error.routes if route != error.route]
-    if verdict.cause is Cause.MODERATION or any(tally.is_moderated for tally in error.tallies.values()):
-        routes = [route for route in routes if route == error.own_route]
-    return {route: pause for route in routes if (pause := _pause_before(route, error, settings))}
+def _open_routes(error: RequestError, verdict: Verdict) -> list[str]:
+    """Spares may not use up what the session's own model still needs, nor be asked for what one has moderated."""
+    others = [tally for route, tally in error.tallies.items() if route != error.route]
+    stalls = sum(tally.stalls for tally in (error.spent, *others)) + (error.failure.code == STALL_CODE)
+    is_moderated = verdict.cause is Cause.MODERATION or any(tally.is_moderated for tally in others)
+    is_closed = is_moderated or stalls >= MAX_STALLS or error.session.paid_attempts >= retry.MAX_PAID_ATTEMPTS - 1
+    return [route for route in error.routes if route == error.own_route or not is_closed]
 
 
 def _pause_before(route: str, error: RequestError, settings: Settings) -> Pause | None:
+    """Nothing if the step cannot go there any more."""
     downtime = error.downtimes.get(route)
     if tally := error.tallies.get(route):
         if tally.planned and downtime and downtime.is_over:

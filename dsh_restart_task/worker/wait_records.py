@@ -15,7 +15,7 @@ LIFTED = Text("The time that the provider stated has come.", "已到服务商给
 CUT_SHORT = Text("The wait was ended early.", "等待已提前结束。")
 STOPPED = Text("Stopping the task ended the wait.", "任务已停止，等待随之结束。")
 PAUSED = Text("Pausing recovery ended the wait.", "自动恢复已暂停，等待随之结束。")
-SHUT_DOWN = Text("DSH shut down during the wait.", "DSH 在等待期间关闭。")
+SHUT_DOWN = Text("DSH or the plugin was shut down during the wait.", "DSH 或插件在等待期间被关闭。")
 IN_VAIN = Text("The request still failed after the wait.", "等待之后请求仍然失败。")
 
 

@@ -142,6 +142,7 @@ class Waits:
     def close(self) -> None:
         """DSH has gone."""
         self.records.close_all(wait_records.SHUT_DOWN)
+        self.call_off()
 
     def live(self) -> list[LiveWait]:
         to_epoch = time.time() - self.now()

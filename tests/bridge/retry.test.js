@@ -171,23 +171,37 @@ for (const [name, [given, switched]] of Object.entries(SWITCHES)) {
   });
 }
 
-/** Queues batches of reminders, each named by letters, and gives what is left of them. */
-function queue(batches, { isHeldUp }) {
+/** Each letter is a reminder, but `U` is the human's prompt and `A` the model's reply. */
+function batch(letters, id) {
+  const list = JSON.stringify([...letters].map((letter) => ({ schedule_id: letter, reminder_prompt: '$& costs $1' })));
+  return {
+    id,
+    role: letters === 'A' ? 'assistant' : 'user',
+    source: { kind: { U: 'user', A: 'model' }[letters] ?? 'schedule' },
+    content: [{ type: 'text', text: `[BATCH]\nreminders_json: ${list}` }],
+  };
+}
+
+/** What is left in the queue once these have arrived. */
+function queue(arriving, { isHeldUp = true, history = [] } = {}) {
   const { door, listeners } = doorWithListeners();
   dropRepeatedReminders(door, () => isHeldUp);
   const nextTurn = [];
-  const agent = { inbox: { nextTurn, splice: (_, start, count, added) => nextTurn.splice(start, count, ...added) } };
-  for (const [id, batch] of batches.entries()) {
-    const list = JSON.stringify([...batch].map((letter) => ({ schedule_id: letter, reminder_prompt: '$& costs $1' })));
-    const kind = batch === 'U' ? 'user' : 'schedule';
-    nextTurn.push({ id, source: { kind }, content: [{ type: 'text', text: `[BATCH]\nreminders_json: ${list}` }] });
-    listeners['agent/inbox/inserted']({ agent, message: nextTurn.at(-1) });
+  function splice(_, start, count, added) {
+    nextTurn.splice(start, count, ...added);
+    for (const message of added) listeners['agent/inbox/inserted']({ agent, message });
   }
+  const agent = { inbox: { nextTurn, splice }, session: { deriveMessages: () => history.map(batch) } };
+  for (const message of arriving.map(batch)) splice('next-turn', Infinity, 0, [message]);
   const listOf = ({ content }) => JSON.parse(content[0].text.split('reminders_json: ')[1]);
   return nextTurn.map((message) => listOf(message).reduce((letters, { schedule_id }) => letters + schedule_id, ''));
 }
 
 test('one copy of each recurring reminder stays queued behind a wait', () => {
-  assert.deepEqual(queue(['a', 'U', 'ab', 'U', 'ac', 'a'], { isHeldUp: true }), ['U', 'b', 'U', 'c', 'a']);
+  assert.deepEqual(queue(['a', 'U', 'ab', 'U', 'ac', 'a']), ['U', 'b', 'U', 'c', 'a']);
   assert.deepEqual(queue(['a', 'a'], { isHeldUp: false }), ['a', 'a']);
+});
+
+test('and none of one that the waiting request carries', () => {
+  assert.deepEqual(queue(['a', 'ab', 'a'], { history: ['b', 'A', 'a'] }), ['b']);
 });

@@ -206,6 +206,13 @@ def test_a_spare_that_is_taken_off_the_list_gets_no_retry():
     assert decide_failed_request(error, classify(OUTAGE), Settings()).route == "own"
 
 
+def test_spares_leave_the_last_paid_attempt_and_the_last_stalls_to_the_own_model():
+    models = {"own": until(900, limit(900)), "spare": STALL, "last": STALL}
+    assert play(models).routes == ["own", "spare", "spare", "last", "last", "own"]
+    nearly_paid_out = replace(HUMAN, paid_attempts=9)
+    assert play({"own": None, "spare": GLITCH}, start="spare", session=nearly_paid_out).routes == ["spare", "own"]
+
+
 def test_the_paid_bound_holds_over_all_models():
     assert play({"own": NO_BALANCE, "spare": None}, session=replace(HUMAN, paid_attempts=10)).hand_over.ends_turn
 

@@ -97,7 +97,7 @@ def retry_now(_, waiting):
         (3601, None, wait_records.LIFTED),
         (5, retry_now, wait_records.CUT_SHORT),
         (5, lambda waits, _: waits.call_off(), wait_records.PAUSED),
-        (5, lambda waits, waiting: (waits.close(), waiting.cancel()), wait_records.SHUT_DOWN),
+        (5, lambda waits, _: waits.close(), wait_records.SHUT_DOWN),
     ],
 )
 def test_a_continuations_wait_for_a_reset_is_recorded_and_closed_however_it_ends(seconds, end, reason):

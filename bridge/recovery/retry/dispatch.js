@@ -78,6 +78,7 @@ export class Retries {
    * @param {AbortSignal} signal
    */
   async waitOut(session, ticket, signal) {
+    this.#around.endIfStopped(session);
     const ending = await this.#waits.waitOut(session.id, ticket, signal);
     const isOwnRecord = ticket.longWait && !this.#steps.has(session.id);
     if (isOwnRecord) this.#worker.tell('waitingEnded', { sessionId: session.id, abortedBy: abortedBy(signal) });
@@ -89,9 +90,9 @@ export class Retries {
     return this.#waits.end(sessionId);
   }
 
-  /** Its step has been in a wait of ours, and has no reply yet. @param {Session} session */
+  /** It is in a wait of ours, or has been and has no reply yet. @param {Session} session */
   isHeldUp(session) {
-    return this.#steps.get(session.id)?.heldS !== undefined;
+    return this.#waits.has(session.id) || this.#steps.get(session.id)?.heldS !== undefined;
   }
 
   /** @param {Session} session */

@@ -33,6 +33,11 @@ export class Waits {
   /** @param {string} sessionId @returns {boolean} whether there was a wait to end */
   end(sessionId) {
     this.#open.get(sessionId)?.byHuman.abort();
+    return this.has(sessionId);
+  }
+
+  /** @param {string} sessionId */
+  has(sessionId) {
     return this.#open.has(sessionId);
   }
 
