@@ -19,8 +19,9 @@ export function installOverflow(door, parts) {
     /** @type {Wire.StepTally | undefined} */
     let tally;
     return async (failure) => {
-      const error = { session: describeSession(door, session), route, failure, tally };
-      const stepFailure = session.isRunning ? turnsOf(session).failure : null;
+      const turns = turnsOf(session);
+      const error = { session: describeSession(door, session), turn: turns.view.turn, route, failure, tally };
+      const stepFailure = session.isRunning ? turns.failure : null;
       const retry = await worker.ask('compactionFailed', { error, stepFailure }, signal);
       if (!retry) return false;
       tally = retry.tally;

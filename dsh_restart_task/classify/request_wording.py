@@ -15,7 +15,7 @@ _ZH_INPUT = r"(?:上下文|输入|提示词|对话|会话|消息|文本|历史|�
 #: These name the model's context, so they hold under any status that a gateway puts on them.
 OVERFLOW = any_of(
     rf"{_WINDOW}{_FAR}(?:{_OVER}|\bfull\b|reached|exhausted|too small|is only|not enough|insufficient)",
-    rf"(?:{_OVER}|(?:must|should) be (?:less|at most|<)|not fit|n't fit|reached|out of room){_FAR}{_WINDOW}",
+    rf"(?:{_OVER}|(?:must|should) be (?:less|at most|<)|(?:not|n't|longer) fit|reached|out of room){_FAR}{_WINDOW}",
     r"max\w* (?:allowed |supported )?(?:context|prompt|input) (?:length|window|size) (?:is|of)\b",
     rf"\b(?:prompt|request|input) (?:has|contains) [\d,]+ tokens{_FAR}{_WINDOW}|压缩上下文",
     r"context (?:overflow|is full|exceeded)|out of context|exceeds? (?:the )?(?:available )?context\b",

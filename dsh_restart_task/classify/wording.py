@@ -90,7 +90,7 @@ TOP_UP = any_of(
 )
 
 #: The plan allows none of this model at all, so the time that comes with it frees nothing.
-ZERO_LIMIT = any_of(r'(?<!rate )\b(?:limit|quota value|limit value)"?:? ?"?0(?![.\d])')
+ZERO_LIMIT = any_of(r'(?<!rate )(?<!remaining )\b(?:limit|quota value|limit value)"?:? ?"?0(?!\.?\d)')
 
 #: It comes back by itself, though nobody says when.
 RENEWS = any_of(
@@ -122,8 +122,8 @@ SPENT_QUOTA = any_of(
     rf"{GAP}\b{_ALLOWANCE}\b",
     r"(?:daily|weekly|monthly|hourly|\d ?(?:hour|day|h)\b|spend(?:ing)?|billing|plan|usage|credit|key)"
     r"\W? (?:\S+ ){0,2}(?<!rate )(?:limit|cap)\b",
-    r"per (?:day|week|month)|\b[rt]pd\b|hit your (?:session )?limit|out of tokens|billing (?:cycle|period)",
-    r"set limit exceeded|inference limit|extra usage is required",
+    r"per (?:day|week|month)|\b[rt]pd\b|hit your (?:session )?limit|out of tokens",
+    r"billing (?:cycle|period)|set limit exceeded|inference limit|extra usage is required",
     rf"(?:额度|配额|限额|用量|套餐|资源包){ZH_GAP}{_ZH_SPENT}|(?:超[出过]|达到|已达){ZH_GAP}(?:额度|配额|限额)",
     rf"(?:[今当本每][日天周月]|小时){ZH_GAP}{_ZH_SPENT}|使用上限|消费上限|次数已?(?:用完|用尽|不足)",
 )

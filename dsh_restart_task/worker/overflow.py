@@ -55,7 +55,9 @@ class Overflows:
         follows_overflow = step_failure is not None and step_failure.code == OVERFLOW_CODE
         if not isinstance(decision, Retry) or (decision.others_first and not follows_overflow):
             return None
-        ticket = services.waits.ticket(error.session, decision.reason, decision.pause, verdict, error.route)
+        ticket = services.waits.ticket(
+            error.session, decision.reason, decision.pause, verdict, error.route, turn=error.turn, failure=error.failure
+        )
         return CompactionRetry(ticket, decision.tally)
 
 

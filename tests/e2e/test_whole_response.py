@@ -7,8 +7,11 @@ import time
 
 import pytest
 
+from dsh_restart_task.classify.judge import classify
 from dsh_restart_task.drill.replies import Answer, Refusal
 from dsh_restart_task.drill.waiting import until
+from dsh_restart_task.failures import Cause
+from dsh_restart_task.storage.log_summary import summarise
 from tests.e2e.checks import ADAPTERS, DONE, outcomes, waiting
 
 pytestmark = pytest.mark.settings(maxRequestRetries=1, retryBaseDelayMs=0, liveWatch=False)
@@ -71,6 +74,9 @@ def test_the_log_keeps_the_judgement_and_nothing_of_the_response(web, provider):
     assert (error["status"], len(script.requests)) == (503, 1)
     assert error["message"].endswith("[restart-task: no balance]")
     assert SECRET not in json.dumps([chat.transcript().data("assistant/attempt"), error, web.route("history")])
+    # What the scan of a restarted DSH reads.
+    [log] = web.home.path.glob(f"sessions/*/{chat.id}/session.*.jsonl*")
+    assert classify(summarise(log).ending.failure).cause is Cause.ACCOUNT
 
 
 def test_a_404_on_a_route_that_has_answered_is_retried(long_chat, provider):

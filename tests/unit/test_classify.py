@@ -10,7 +10,7 @@ import pytest
 from dsh_restart_task.classify.evidence import READ_LIMIT, gather_evidence
 from dsh_restart_task.classify.judge import classify
 from dsh_restart_task.classify.rules import RULES, first_rule
-from dsh_restart_task.failures import Failure, FailureClass
+from dsh_restart_task.failures import Cause, Failure, FailureClass
 
 DATA = Path(__file__).parents[1] / "data"
 NOON = datetime.fromisoformat("2026-08-23T12:00:00+00:00").timestamp()
@@ -88,11 +88,35 @@ def test_a_wording_is_judged_by_its_kind_on_both_adapters(failure_class, detail,
         ("permanent", "MISSING_CREDENTIAL INVALID_CREDENTIAL NO_CREDENTIAL_STORE UNSTORABLE_PROVIDER_ID"),
         ("permanent", "ACCOUNT_SIGN_IN_REQUIRED ACCOUNT_TOKEN_INVALID CLIENT_UPGRADE_REQUIRED"),
         ("permanent", "NO_ADAPTER INVALID_CONFIG INVALID_MODEL_INFO INVALID_REPLAY_STATE REQUEST_EXTENSION"),
+        ("glitch", "STALLED REPLY_LOOP"),
+        ("permanent", "CONTENT_REFUSED NO_ANSWER TOOL_LOOP TEXT_CALL"),
         ("permanent", "UNSUPPORTED_CONTENT UNSUPPORTED_OPTION UNSUPPORTED_REASONING_EFFORT"),
     ],
 )
 def test_each_of_dshs_codes_has_a_class_without_help_from_the_text(failure_class, codes):
     assert {code: judge(code).failure_class for code in codes.split()} == dict.fromkeys(codes.split(), failure_class)
+
+
+@pytest.mark.parametrize(
+    ("cause", "status", "message"),
+    [
+        (Cause.PROVIDER, 503, "Overloaded"),
+        (Cause.PROVIDER, 400, "Unavailable. Try again in 5 minutes."),
+        (Cause.ACCOUNT, 402, "Insufficient balance"),
+        (Cause.ACCOUNT, 401, "Invalid API key"),
+        (Cause.ACCOUNT, 429, "Weekly limit reached. It resets in 2 days."),
+        (Cause.MODEL, 404, "No such model"),
+        (Cause.OVERFLOW, 400, "The prompt is too long"),
+        (Cause.MODERATION, 400, "Blocked by the content filter"),
+        (Cause.REQUEST, 502, "Unknown parameter: seed"),
+    ],
+)
+def test_a_verdict_says_what_the_failure_is_owed_to(cause, status, message):
+    assert {classify(failure).cause for failure in on_each_adapter(status, message)} == {cause}
+
+
+def test_dshs_code_for_a_refusal_is_moderation():
+    assert judge("CONTENT_REFUSED", "Try again in 5 minutes.").cause is Cause.MODERATION
 
 
 def test_an_outage_after_output_began_is_a_glitch():
