@@ -35,6 +35,7 @@ MAYBE_OVERFLOW = any_of(
     rf"\b(?:{_INPUT}|total) (?:\w+ ){{0,2}}tokens{_FAR}{_OVER}",
     rf"\b{_INPUT}\b{GAP}exceed{GAP}(?:tokens?\b|length)|exceed\w* (?:\w+ ){{0,3}}(?<!output )token limit",
     rf"(?:reduce|shorten|decrease|trim) (?:\w+ ){{0,4}}{_INPUT}\b|total message (?:size|token)",
+    rf"(?<!max )(?<!output )(?<!completion )(?<!budget )\btokens\b{GAP}{_OVER}{GAP}\b(?:max|limit|allowed)",
     r"max\w* context (?:length|window)|(?:input|prompt) (?:token|char\w*|length|size)s? limit",
     r"\bcontent\W{1,3}string too long|max tokens must be at least 1, got (?:0| \d)",
     r"tokens? ?(?:总?数量?)?已?(?:超[出过限]|过多)|超[出过]最大 ?(?:token|长度)",

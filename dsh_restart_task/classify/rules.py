@@ -47,15 +47,15 @@ SERVER_ERROR = status(*range(500, 600))
 ASKS_FOR_MONEY = code("QUOTA", "ACCOUNT_QUOTA") | says(wording.TOP_UP)
 PASSING = says(wording.UNREACHABLE) | says(wording.TIMEOUT) | says(wording.CUT_STREAM) | says(wording.TRY_LATER)
 #: What ran out is the account's allowance or the provider's capacity, and not the model's context.
-RATIONED = (
-    status(402, 429)
-    | says(wording.THROTTLE)
+RATIONED_IN_WORDS = (
+    says(wording.THROTTLE)
     | says(wording.SHORT_WINDOW)
     | says(wording.SPENT_QUOTA)
     | says(wording.NO_BALANCE)
     | says(wording.OVERLOAD)
     | says(wording.TRY_LATER)
 )
+RATIONED = status(402, 429) | RATIONED_IN_WORDS
 
 _WAIT = Text("Wait a while, or switch to another model.", "请稍等片刻，或换用其他模型。")
 _TRY_AGAIN = Text("Try again. If it keeps happening, switch model.", "请重试；若反复出现，请换用其他模型。")
@@ -180,7 +180,9 @@ RULES = (
          Text("Check the server's memory and log, or choose another model.",
               "请检查服务端的内存和日志，或换用其他模型。")),
     Rule("bad parameter", PERMANENT, Cause.REQUEST,
-         says(request_wording.NAMED_FAULT) | (BAD_REQUEST & says(request_wording.BAD_PARAMETER)),
+         says(request_wording.NAMED_FAULT)
+         | ((BAD_REQUEST | (says(request_wording.INVALID_REQUEST) & ~RATIONED_IN_WORDS))
+            & says(request_wording.BAD_PARAMETER)),
          Text("The provider rejected a part of the request.", "服务商不接受请求中的某项参数。"),
          _CHECK_REQUEST, limit_from_s=NEVER),
     Rule("zero limit", PERMANENT, Cause.ACCOUNT, says(wording.ZERO_LIMIT),
@@ -222,7 +224,8 @@ RULES = (
          Text("The gateway refused the request but blames a fault behind it.",
               "网关拒绝了请求，但称故障出在上游。"), _TRY_AGAIN),
     Rule("conflicting signals", GLITCH, Cause.UNKNOWN,
-         SERVER_ERROR & (code("INVALID_REQUEST", "AUTH") | says(request_wording.INVALID_REQUEST)),
+         SERVER_ERROR & (code("INVALID_REQUEST", "AUTH") | says(request_wording.INVALID_REQUEST)
+                         | (says(request_wording.BAD_PARAMETER) & ~PASSING)),
          Text("The provider's status and its message disagree.", "服务商返回的状态码与错误信息相互矛盾。"),
          _TRY_AGAIN),
     Rule("cut stream", GLITCH, Cause.PROVIDER,
@@ -243,7 +246,8 @@ RULES = (
          SERVER_ERROR | status(425, 499) | code("SERVER")
          | (NO_STATUS & (says(wording.SERVER_FAULT) | says(wording.TRY_LATER))),
          Text("The provider's server failed.", "服务商的服务器出错。"), _WAIT),
-    Rule("lost route", GLITCH, Cause.PROVIDER, status(404) & Sign(lambda evidence: evidence.route_has_answered),
+    Rule("lost route", GLITCH, Cause.PROVIDER,
+         status(404) & Sign(lambda evidence: evidence.route_has_answered) & ~says(wording.GONE),
          Text("The provider could not find a model that has answered before.", "服务商找不到此前可用的模型或接口。"),
          _TRY_AGAIN, limit_from_s=NEVER),
     Rule("not found", PERMANENT, Cause.MODEL, status(404, 405, 410),

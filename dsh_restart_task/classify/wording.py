@@ -57,6 +57,9 @@ UNKNOWN_MODEL = any_of(
     rf"(?:无权|找不到|未开通){ZH_GAP}模型",
 )
 
+#: A 404 that says what is gone.
+GONE = any_of(r"not found (?:for|in)\b|does not exist|no longer|no such|unknown|unavailable for|不存在")
+
 #: A local server cannot run the model as it is set up.
 CANNOT_LOAD = any_of(
     r"requires more system memory|(?:unable|failed) to load (?:the )?model|error loading model",
@@ -96,6 +99,7 @@ ZERO_LIMIT = any_of(r'(?<!rate )(?<!remaining )\b(?:limit|quota value|limit valu
 RENEWS = any_of(
     r"automatic\w* (?:\w+ )?(?:refresh|reset|renew|replenish|recover)|rolling (?:\w+ )?window|sliding window",
     r"(?:refresh|reset|renew|replenish)\w* automatically|自动(?:恢复|刷新|重置)|滚动窗口",
+    r"wait before (?:trying|retrying)|wait and (?:try|retry)",
 )
 
 #: Signs of a window of seconds or minutes, even where the provider calls it a quota.
@@ -151,6 +155,7 @@ OVERLOAD = any_of(
     r"overload|(?:at|over|no|insufficient) capacity|capacity (?:exceeded|limit)|saturated|\bbusy\b",
     r"(?:high|heavy) (?:demand|load|traffic)|(?:temporarily|currently|service(?: is)?) unavailable",
     r"peak (?:load|hours)|maintenance|(?:is|still|currently) loading|warming up|insufficient system resource|queue is full",
+    r"\bdegraded\b|unhealthy|not (?:yet )?ready|(?:is|are) (?:down|restarting|starting|scaling)\b|queue (?:size|limit)",
     r"繁忙|过载|饱和|拥挤|拥堵|负载(?:过|较)高|(?:访问量|流量)过大|暂时?不可用|维护|算力不足|资源(?:不足|紧张)",
 )
 
@@ -169,6 +174,7 @@ SERVER_FAULT = any_of(
 
 TRY_LATER = any_of(
     r"(?:try again|retry) (?:\w+ ){0,2}(?:later|shortly|soon)|try again in a (?:few|moment|bit|while)",
+    r"\btransient\b|you can retry|(?:is|safe to) retry(?:able)?\b|\"retryable\":true|wait a (?:moment|bit|while)",
     r"稍[后候等],?(?:再|重|片刻)",
 )
 
@@ -177,6 +183,8 @@ TIMEOUT = any_of(r"timed? ?out|etimedout|deadline exceeded", r"超时")
 UNREACHABLE = any_of(
     r"connection (?:error|refused|reset|closed|failed|lost)|fetch failed|socket hang up|network error",
     r"\be(?:conn[a-z]+|notfound|ai again|pipe|(?:host|net)unreach)\b|dial tcp",
+    r"(?:closed|reset|dropped|lost|terminated) (?:the )?connection|(?:server|peer) disconnected|broken pipe",
+    r"no such host|tls handshake|(?:failed|unable) to connect|could not connect|error sending request|: eof\b",
     r"网络(?:错误|异常)|连接(?:失败|被拒绝|被重置|中断|断开)",
 )
 

@@ -113,6 +113,7 @@ def test_the_response_to_another_request_is_not_evidence():
 def test_a_404_is_a_glitch_only_on_a_route_that_has_answered_and_if_it_names_no_model():
     assert found(404) == ("not found", None)
     assert found(404, route_has_answered=True) == ("lost route", None)
+    assert found(404, "Function f1: not found for account a1", route_has_answered=True) == ("not found", None)
     assert found(404, "That model is decommissioned", route_has_answered=True) == ("unknown model", None)
 
 
