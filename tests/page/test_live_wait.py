@@ -182,11 +182,11 @@ def test_the_advice_to_compact_goes_once_it_has_been_followed(tab, web, provider
 
 
 def test_a_silent_reply_is_shown_and_retry_now_asks_for_it_again(tab, web, provider):
-    # The silence is shown at half of this.
-    web.configure(stallTimeoutMs=16_000)
+    # The silence is shown at half of this. Ahead of the first output, it is allowed to last for minutes.
+    web.configure(stallTimeoutMs=1000)
     chat = answered(web, provider)
     tab.show(chat)
-    chat.prompt(provider.script(ENDLESS, DONE).cue)
+    chat.prompt(provider.script(Answer("Late.", pause=(1, 3600)), DONE).cue)
     expect(tab.bar).to_have_attribute("data-kind", "silence")
     with tab.page.expect_response("**/restart-task/retry") as answer:
         tab.button(RETRY_NOW).click()
