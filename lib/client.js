@@ -116,25 +116,24 @@ min} to {max}","zh":" {min}到 {max}之间的时长"},"notServed":{"en":"The run
 .yml.","zh":"当前配置中没有正在运行的“{entry}”条目，因此没有可修改的设置。请启用插件，或检查配置的 cordis.patch.yml 中该条目的 id。"},"readOnly":{"en":"\
 This DSH keeps its settings read-only. The values below apply, but cannot be changed here.","zh":"此 DSH 的设置为只读。下列取值仍然生效，但无法在这里修改。"},"notificationsUn\
 asked":{"en":"This browser has not allowed them yet.","zh":"此浏览器尚未允许通知。"},"notificationsBlocked":{"en":"This browser blocks them. Allow them in the site's settings; they need HTT\
-PS or localhost.","zh":"此浏览器阻止了通知。请在网站设置中允许；通知需要 HTTPS 或 localhost。"},"allow":{"en":"Allow","zh":"允许"},"recent":{"en":"Recent recoveries","zh":"\
-最近的恢复记录"},"noRecords":{"en":"Nothing has needed recovering yet.","zh":"还没有需要恢复的任务。"},"showMore":{"en":"Show more","zh":"显示更多"},"showFewer":{"en":"Show fewer",
-"zh":"收起"}};var HEALTH={"starting":{"en":"Starting","zh":"启动中"},"building":{"en":"Installing its Python packages","zh":"正在安装 Python 依赖"},"ready":{"en":"Running on Python {version\
-}","zh":"运行中 · Python {version}"},"down":{"en":"Not running","zh":"未运行"}};var TASK_STATES={"needs-you":{"en":"Needs you","zh":"需要你处理"},"waiting":{"en":"Waiting","zh":"等待中"},
-"running":{"en":"Running","zh":"进行中"},"finished":{"en":"Finished","zh":"已完成"},"stopped":{"en":"Stopped","zh":"已停止"}};var TOTALS={"recovered":{"en":"Requests that went through after r\
-etries","zh":"重试后成功的请求"},"extended":{"en":"Replies that stopped short and were kept going","zh":"中途停下后接着写的回复"},"rescued":{"en":"Loops, stalls and early stops put \
-right","zh":"得到纠正的循环、停顿和提前停止"},"continued":{"en":"New turns opened after a broken one","zh":"中断后自动开启的新一轮"},"resumed":{"en":"Tasks picked up after a \
-restart","zh":"DSH 重启后接着做的任务"},"gave-up":{"en":"Failures that the plugin could not get past","zh":"插件未能解决的故障"}};var OUTCOMES={"recovered":{"en":"Recovered","zh":"重试\
-成功"},"extended":{"en":"Extended","zh":"已续写"},"continued":{"en":"Continued","zh":"已继续"},"continued-by-hand":{"en":"Continued by you","zh":"你已手动继续"},"resumed":{"en":"Resumed",
-"zh":"重启后恢复"},"waiting-for-reset":{"en":"Waiting for a reset","zh":"等待限额重置"},"gave-up":{"en":"Gave up","zh":"已放弃"},"left":{"en":"Left to you","zh":"留给你处理"},"unrea\
-dable":{"en":"Unreadable","zh":"无法读取"},"still-waiting":{"en":"Still waiting","zh":"仍在等待"},"wait-ended":{"en":"Wait ended","zh":"等待已结束"},"switched":{"en":"Switched to a spare",
-"zh":"已换用备用模型"},"switched-back":{"en":"Switched back","zh":"已换回原模型"},"rescued":{"en":"Rescued","zh":"已解救"},"waiting-for-you":{"en":"Waiting for you","zh":"等待你的回应"},
-"finished":{"en":"Finished","zh":"已完成"}};var REPORT={"heading":{"en":"Recent tasks","zh":"最近的任务"},"noTasks":{"en":"Nothing has needed recovering yet.","zh":"还没有需要恢复的任务。"},
-"untitled":{"en":"Untitled session","zh":"未命名会话"},"subagentOf":{"en":"A subagent of “{title}”","zh":"“{title}”的子代理"},"waited":{"en":"Waited {time}","zh":"等待了 {time}"},"\
-rescuedOnce":{"en":"Rescued: {cause}","zh":"已解决：{cause}"},"rescuedTimes":{"en":"Rescued {count} times: {cause}","zh":"已解决 {count} 次：{cause}"},"liftsAt":{"en":"The limit lifts at {tim\
-e}.","zh":"限额将于 {time} 重置。"},"needYou":{"en":"{count} for you to look at","zh":"{count} 个需要你处理"},"showMore":{"en":"Show more","zh":"显示更多"},"showFewer":{"en":"Show few\
-er","zh":"收起"},"showJournal":{"en":"Totals and events","zh":"统计与事件"},"hideJournal":{"en":"Hide totals and events","zh":"收起统计与事件"},"sendTest":{"en":"Send a test","zh":"发送测试通\
-知"},"sending":{"en":"Sending…","zh":"正在发送…"},"lastDelivery":{"en":"Last notification, {time}: {result}","zh":"最近一次通知（{time}）：{result}"},"testUnanswered":{"en":"The plug\
-in did not answer. Try again.","zh":"插件没有响应，请重试。"}};var base_default="/* What several parts share. Colours, radii and shadows are DSH's tokens, so its themes apply. */\n\n.rt-icon {\n  flex: none;\n  width: 16px;\n  height: 16px;\n  fill: none;\n  stroke: cur\
+PS or localhost.","zh":"此浏览器阻止了通知。请在网站设置中允许；通知需要 HTTPS 或 localhost。"},"allow":{"en":"Allow","zh":"允许"},"showMore":{"en":"Show more","zh":"显示更多"},
+"showFewer":{"en":"Show fewer","zh":"收起"}};var HEALTH={"starting":{"en":"Starting","zh":"启动中"},"building":{"en":"Installing its Python packages","zh":"正在安装 Python 依赖"},"ready":{"\
+en":"Running on Python {version}","zh":"运行中 · Python {version}"},"down":{"en":"Not running","zh":"未运行"}};var TASK_STATES={"needs-you":{"en":"Needs you","zh":"需要你处理"},"waiting":{
+"en":"Waiting","zh":"等待中"},"running":{"en":"Running","zh":"进行中"},"finished":{"en":"Finished","zh":"已完成"},"stopped":{"en":"Stopped","zh":"已停止"}};var TOTALS={"recovered":{"en":"R\
+equests that went through after retries","zh":"重试后成功的请求"},"extended":{"en":"Replies that stopped short and were kept going","zh":"中途停下后接着写的回复"},"rescued":{"en":"L\
+oops, stalls and early stops put right","zh":"得到纠正的循环、停顿和提前停止"},"continued":{"en":"New turns opened after a broken one","zh":"中断后自动开启的新一轮"},"resumed":{
+"en":"Tasks picked up after a restart","zh":"DSH 重启后接着做的任务"},"gave-up":{"en":"Failures that the plugin could not get past","zh":"插件未能解决的故障"}};var OUTCOMES={"recover\
+ed":{"en":"Recovered","zh":"重试成功"},"extended":{"en":"Extended","zh":"已续写"},"continued":{"en":"Continued","zh":"已继续"},"continued-by-hand":{"en":"Continued by you","zh":"你已手动继续"},
+"resumed":{"en":"Resumed","zh":"重启后恢复"},"waiting-for-reset":{"en":"Waiting for a reset","zh":"等待限额重置"},"gave-up":{"en":"Gave up","zh":"已放弃"},"left":{"en":"Left to you","zh":"\
+留给你处理"},"unreadable":{"en":"Unreadable","zh":"无法读取"},"still-waiting":{"en":"Still waiting","zh":"仍在等待"},"wait-ended":{"en":"Wait ended","zh":"等待已结束"},"switched":{"e\
+n":"Switched to a spare","zh":"已换用备用模型"},"switched-back":{"en":"Switched back","zh":"已换回原模型"},"rescued":{"en":"Rescued","zh":"已解救"},"waiting-for-you":{"en":"Waiting for\
+ you","zh":"等待你的回应"},"finished":{"en":"Finished","zh":"已完成"}};var REPORT={"heading":{"en":"Recent tasks","zh":"最近的任务"},"noTasks":{"en":"Nothing has needed recovering yet.",
+"zh":"还没有需要恢复的任务。"},"untitled":{"en":"Untitled session","zh":"未命名会话"},"subagentOf":{"en":"A subagent of “{title}”","zh":"“{title}”的子代理"},"waited":{"en":"\
+Waited {time}","zh":"等待了 {time}"},"rescuedOnce":{"en":"Rescued: {cause}","zh":"已解决：{cause}"},"rescuedTimes":{"en":"Rescued {count} times: {cause}","zh":"已解决 {count} 次：{cause}"},
+"liftsAt":{"en":"The limit lifts at {time}.","zh":"限额将于 {time} 重置。"},"needYou":{"en":"{count} for you to look at","zh":"{count} 个需要你处理"},"showMore":{"en":"Show more","zh":"显示\
+更多"},"showFewer":{"en":"Show fewer","zh":"收起"},"showJournal":{"en":"Totals and events","zh":"统计与事件"},"hideJournal":{"en":"Hide totals and events","zh":"收起统计与事件"},"sendT\
+est":{"en":"Send a test","zh":"发送测试通知"},"sending":{"en":"Sending…","zh":"正在发送…"},"lastDelivery":{"en":"Last notification, {time}: {result}","zh":"最近一次通知（{time}）：{result}"},
+"testUnanswered":{"en":"The plugin did not answer. Try again.","zh":"插件没有响应，请重试。"}};var base_default="/* What several parts share. Colours, radii and shadows are DSH's tokens, so its themes apply. */\n\n.rt-icon {\n  flex: none;\n  width: 16px;\n  height: 16px;\n  fill: none;\n  stroke: cur\
 rentColor;\n  stroke-linecap: round;\n  stroke-linejoin: round;\n}\n\n.rt-icon[data-icon='spinner'] {\n  animation: rt-spin 1s linear infinite;\n}\n\n@keyframes rt-spin {\n  to {\n    rotate: 1turn;\n  }\n}\n\n.rt-b\
 utton {\n  flex: none;\n  height: 28px;\n  padding: 0 10px;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-pri\
 mary);\n  font: inherit;\n  font-size: 12px;\n  cursor: pointer;\n}\n\n.rt-button:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n\n.rt-button[aria-disabled='true'] {\n  background: none;\n  opa\
@@ -467,7 +466,7 @@ top-top;if(offset<FADE_PX||offset>height-FADE_PX)mark.closest(SCROLLER)?.scrollB
 "span",null,say(COMPOSER.resumed)))}var OUR_MESSAGE=`[data-chat-node-key*="input-message${PRODUCER_KIND}:"]`;var OUR_COMMAND='[data-chat-flow-kind="command"]:has(.rt-command:not([data-state="error"]))';var COLLAPSED="height: 0; margin: \
 0 !important; overflow: hidden; visibility: hidden;";function HiddenRows(props){const{hideContinueRow}=useStore(settings);const{joinedPieces=[],resumedTurns=[]}=useTurns(props)??{};if(!hideContinueRow)
 return null;const rows=[OUR_MESSAGE,OUR_COMMAND,...joinedPieces.map(pieceRow),...resumedTurns.map(errorRow)];return sessionStyle(props.sessionId,[`& :is(${rows.join(", ")}) { ${COLLAPSED} }`])}function pieceRow([
-turn,step]){return`[data-chat-node-key$="assistant-step${turn}:${step}"][data-chat-group-part="response"]`}function errorRow(turn){return`[data-chat-flow-kind="turn-error"][data-chat-turn="${turn}"]`}var transcript_default=".rt-command,\n.rt-resumed {\n  display: flex;\n  gap: 6px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: var(--dsh-content-font-size-secondary, 13px);\n  line-height: 24p\
+turn,step]){return`[data-chat-node-key$="assistant-step${turn}:${step}"]`}function errorRow(turn){return`[data-chat-flow-kind="turn-error"][data-chat-turn="${turn}"]`}var transcript_default=".rt-command,\n.rt-resumed {\n  display: flex;\n  gap: 6px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: var(--dsh-content-font-size-secondary, 13px);\n  line-height: 24p\
 x;\n  white-space: nowrap;\n\n  & .rt-icon {\n    height: 24px;\n    scale: 0.875;\n  }\n\n  & > :last-child {\n    white-space: normal;\n    overflow-wrap: anywhere;\n  }\n}\n\n/* Changes nothing. Its start tells \
 `rail.js` that a mark has become the current one. */\n@keyframes rt-became-current {\n  to {\n    order: 0;\n  }\n}\n";var STYLES=[base_default,composer_default,transcript_default,sidebar_default,card_default,field_default,report_default];var inject=["slots","locale"];function apply(ctx){ctx.effect(()=>addStyles(STYLES.
 join("")));ctx.effect(()=>followLanguage(ctx.locale));ctx.effect(followBrokenLogs);ctx.effect(reloadWhenBlank);ctx.on("connection/reset",()=>connection.set(connection.getSnapshot()+1));fill(ctx,{name:"\

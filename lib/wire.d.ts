@@ -81,7 +81,7 @@ declare namespace Wire {
   type Retry = { reason: Wire.Text; pause: Wire.Pause; tally: Wire.StepTally; othersFirst: boolean; action: "retry" };
   type RetryAnswer = { decision: Wire.Retry | Wire.Switch | Wire.HandOver; ticket: Wire.Ticket | null; tallies: Record<string, Wire.StepTally>; choice: Wire.ModelChoice | null; maySendEarly: boolean; isRouteDown: boolean };
   type StandIn = { downtime: Wire.Downtime; answeredBy: string | null; refusedInTurn: number | null };
-  type State = { revision: number; waits: readonly (Wire.LiveWait)[]; statuses: readonly (Wire.Status)[]; notices: readonly (Wire.JournalRecord)[] };
+  type State = { revision: number; waits: readonly (Wire.LiveWait)[]; statuses: readonly (Wire.Status)[] };
   type Status = { sessionId: string; kind: "silence" | "spare"; text: Wire.Text };
   type StepTally = { beganAt: number; retries: number; glitches: number; stalls: number; longWaits: number; longWaitedS: number; isModerated: boolean; leftAt: number; planned: Wire.Pause | null };
   type Switch = { reason: Wire.Text; route: string; tally: Wire.StepTally; pause: Wire.Pause; othersFirst: boolean; holdsForTurn: boolean; action: "switch" };

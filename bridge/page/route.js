@@ -13,7 +13,7 @@ export function serveRoute(door, parts) {
       // After a restart, the logs are read before anything is known about the session.
       await willResume();
       const state = await worker.ask('state', { after: Number.isSafeInteger(after) ? after : 0 }, signal);
-      const known = state ?? { revision: null, waits: [], statuses: [], notices: [] };
+      const known = state ?? { revision: null, waits: [], statuses: [] };
       const isPending = Boolean((await willResume()) || parts.continuations?.isPending(brokenSessionId));
       return { ...known, isPending, now: Date.now() / 1000, health: worker.health };
     },

@@ -19,9 +19,9 @@ export function HiddenRows(props) {
   return sessionStyle(props.sessionId, [`& :is(${rows.join(', ')}) { ${COLLAPSED} }`]);
 }
 
-/** Its text only: a piece's reasoning is not repeated in the joined answer. @param {number[]} piece */
+/** @param {number[]} piece */
 function pieceRow([turn, step]) {
-  return `[data-chat-node-key$="assistant-step${turn}:${step}"][data-chat-group-part="response"]`;
+  return `[data-chat-node-key$="assistant-step${turn}:${step}"]`;
 }
 
 /** DSH's red "Task stopped", which `ResumedNote` replaces. @param {number} turn */

@@ -107,8 +107,6 @@ CARD = {
         "此浏览器阻止了通知。请在网站设置中允许；通知需要 HTTPS 或 localhost。",
     ),
     "allow": Text("Allow", "允许"),
-    "recent": Text("Recent recoveries", "最近的恢复记录"),
-    "noRecords": Text("Nothing has needed recovering yet.", "还没有需要恢复的任务。"),
     "showMore": Text("Show more", "显示更多"),
     "showFewer": Text("Show fewer", "收起"),
 }

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from dsh_restart_task.events import Ending
 from dsh_restart_task.failures import FailureClass
 from dsh_restart_task.policy.breaks import break_of, describe
-from dsh_restart_task.records import Outcome, Record
+from dsh_restart_task.records import Outcome
 from dsh_restart_task.text import Text
 from dsh_restart_task.worker.page_feed import Status
 from dsh_restart_task.worker.services import Services
@@ -22,7 +22,6 @@ class State:
     revision: int
     waits: list[LiveWait]
     statuses: list[Status]
-    notices: list[Record]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,7 +59,6 @@ class PageApi:
             revision=page_feed.revision,
             waits=self._services.waits.live(),
             statuses=list(page_feed.statuses.values()),
-            notices=list(page_feed.notices),
         )
 
     async def explain(self, session_id: str, ending: Ending, *, is_compacted: bool = False) -> Explanation | None:

@@ -2,18 +2,15 @@
 
 import asyncio
 import time
-from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
 from dsh_restart_task.hookspecs import hookimpl
-from dsh_restart_task.records import NOTABLE, Record
 from dsh_restart_task.text import Text
 
 #: Shorter than the idle timeout of the usual proxies.
 LONGEST_POLL_S = 25
-MAX_NOTICES = 20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,15 +27,11 @@ class PageFeed:
     def __init__(self) -> None:
         #: Starts from the clock, so that a page cannot mistake a new worker's revision for one it has seen.
         self.revision = time.time_ns() // 1000
-        #: The latest records that are worth a notification.
-        self.notices: deque[Record] = deque(maxlen=MAX_NOTICES)
         self.statuses: dict[tuple[str, str], Status] = {}
         self._changed = asyncio.Event()
 
     @hookimpl
-    def recorded(self, record: Record) -> None:
-        if record.outcome in NOTABLE:
-            self.notices.append(record)
+    def recorded(self) -> None:
         self.changed()
 
     def show(self, status: Status) -> None:

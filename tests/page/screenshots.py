@@ -8,6 +8,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, expect
 
+from dsh_restart_task.assets.page_words import CARD
 from dsh_restart_task.drill.home import Home
 from dsh_restart_task.drill.provider import Provider
 from dsh_restart_task.drill.replies import Answer, Refusal, Reply
@@ -60,17 +61,17 @@ def pose(tab: Tab, scene: str, chats: dict[str, Chat]) -> None:
         return
     expect(tab.load(chats["notes"]).show_card().card.get_by_role("listitem").first).to_be_visible()
     if scene == "history":
-        tab.card.locator("[data-group=display] summary").click()
-        tab.card.locator(".rt-history").evaluate("(history) => history.scrollIntoView({ block: 'end' })")
-    else:
         tab.card.evaluate("(element) => { while ((element = element.parentElement)) element.scrollTop = 0; }")
+    else:
+        tab.setting("fallbackModels").get_by_role("combobox").select_option(index=2)
+        expect(tab.setting("fallbackModels").get_by_text(tab.say(CARD["customised"]))).to_be_visible()
+        tab.card.locator(".rt-header").evaluate("(header) => header.scrollIntoView()")
     tab.page.mouse.move(0, 0)
 
 
 def photograph(browser: Browser, language: str, pictures: list[Path]) -> None:
     with tempfile.TemporaryDirectory() as root, Provider() as provider, Web(Home(Path(root), provider.url)) as web:
         web.skip_welcome()
-        web.configure(outageWaitMs=30 * 60_000)
         chats = stage(web, provider, language)
         for picture in pictures:
             scene, _, theme, *narrow = picture.stem.split("-")
@@ -78,6 +79,7 @@ def photograph(browser: Browser, language: str, pictures: list[Path]) -> None:
                 tab = Tab(context, web, language)
                 pose(tab, scene, chats)
                 tab.page.screenshot(path=picture, animations="disabled")
+                tab.web.configure(fallbackModels=[])
                 print(picture)
 
 

@@ -2,10 +2,12 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+from dsh_restart_task.drill.replies import Refusal
 from dsh_restart_task.drill.tab import Tab, new_context
 from dsh_restart_task.drill.web import Web
 from dsh_restart_task.identity import ENTRY_ID, PACKAGE, PYTHON_VARIABLE
@@ -21,18 +23,24 @@ def expect_in_both_languages(tab, element, text):
         expect(element).to_contain_text(tab.say(text))
 
 
-def test_a_field_that_an_older_plugin_lacks_and_a_write_that_dsh_refuses_are_explained(home, open_tab):
+def test_a_field_that_an_older_plugin_lacks_a_refused_write_and_a_feature_that_is_off_are_explained(home, open_tab):
     home.command("web")
     contract = home.path / "profiles/web/node_modules" / PACKAGE / "lib/contract.js"
     newer = contract.read_text("utf-8")
     fields = re.search(r"const FIELDS = (.*);", newer)[1]
     older = [field for field in json.loads(fields) if field["name"] != "resumeOnBoot"]
     contract.write_text(newer.replace(fields, json.dumps(older)), "utf-8")
+    broken_feature = "export function installOverflow() { throw new Error('no such seam'); }"
+    (contract.parents[1] / "bridge/recovery/overflow.js").write_text(broken_feature, "utf-8")
     # An overlay on the command line outranks the profile, so DSH takes no change to this entry.
     home.patch = [{"id": ENTRY_ID, "config": {"outageWaitMs": 600_000}}]
 
     with Web(home) as web:
         tab = open_tab(web).load().show_card()
+        feature_off = Text(
+            "Compacting after an overflow is off until DSH restarts", "“上下文溢出后压缩”在此 DSH 上出错"
+        )
+        expect_in_both_languages(tab, tab.card.locator(".rt-notice"), feature_off)
         tab.unfold_card()
         expect(tab.setting("resumeOnBoot").get_by_role("switch")).to_be_disabled()
         expect_in_both_languages(tab, tab.setting("resumeOnBoot"), Text("is older than this page", "比本页面旧"))
@@ -48,13 +56,19 @@ def test_a_field_that_an_older_plugin_lacks_and_a_write_that_dsh_refuses_are_exp
         assert tab.errors == []
 
 
-def test_a_missing_entry_is_explained_and_the_rest_works(home, provider, open_tab):
-    home.patch = [{"id": ENTRY_ID, "disabled": True}, {"insert": [{"id": "renamed", "name": PACKAGE}]}]
+def test_a_missing_entry_is_explained_and_continue_works_except_where_dsh_offers_its_own(home, provider, open_tab):
+    own_continue = {"id": "own-continue", "name": (Path(__file__).parent / "plugins/own-continue.js").as_uri()}
+    home.patch = [{"id": ENTRY_ID, "disabled": True}, {"insert": [{"id": "renamed", "name": PACKAGE}, own_continue]}]
     with Web(home) as web:
         chat = failed(web, provider)
         tab = open_tab(web).load(chat)
         tab.control.click()
         assert chat.ended(2).endings == ["error", "completed"]
+
+        chat.prompt(provider.script(Refusal(401, "Invalid API key.")).cue)
+        expect(tab.bar).to_have_attribute("data-kind", "left")
+        expect(tab.control).to_have_count(0)
+        expect(tab.send).to_be_visible()
 
         expect_in_both_languages(tab, tab.show_card().card, Text("no running entry “restart-task”", "没有正在运行的"))
         expect(tab.card.get_by_role("switch")).to_have_count(0)
