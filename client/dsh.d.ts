@@ -48,8 +48,6 @@ interface SessionSlotProps extends SessionRowProps {
 /** The projection `turnOutline`. A response is the start of the turn's last answer. */
 type TurnOutline = { turn: number; response: string }[];
 
-type SeatProps = SlotProps;
-
 interface CommandNode {
   outcome: { kind: 'success' | 'error'; text?: string } | null;
 }

@@ -100,36 +100,36 @@ me}"},"retryByCount":{"en":"A failed request gets a quick retry and {count} more
  until it succeeds","zh":"请求失败后一直重试到成功"},"retryOff":{"en":"A failed request is left to DSH","zh":"请求失败后交由 DSH 处理"},"outputOn":{"en":"a cut reply is finished",
 "zh":"被截断的回复会续写完整"},"outputOff":{"en":"a cut reply stays cut","zh":"被截断的回复不续写"},"endedOn":{"en":"a turn that still fails is continued","zh":"仍然失败的轮次会自动继续"},
 "endedOff":{"en":"a turn that still fails waits for you","zh":"仍然失败的轮次留给你处理"},"restartOn":{"en":"work resumes after a restart","zh":"重启后恢复被中断的任务"},"restar\
-tOff":{"en":"nothing resumes after a restart","zh":"重启后不恢复任务"},"spare":{"en":"When a model cannot answer, {model} stands in.","zh":"模型无法回答时，由 {model} 顶替。"},"onl\
-ySession":{"en":"Continuing and resuming are limited to “{title}”.","zh":"自动继续和重启恢复仅限“{title}”。"},"noSuchSession":{"en":"“Only this session” names no session that DSH h\
-as.","zh":"“仅限此会话”所填的会话不存在。"}};var CARD={"title":{"en":"When something fails","zh":"出现故障时"},"more":{"en":"More settings","zh":"更多设置"},"customised":{"e\
-n":"Customised","zh":"已自定义"},"customisedCount":{"en":"{count} customised","zh":"{count} 项已自定义"},"reset":{"en":"Reset","zh":"恢复默认"},"resetField":{"en":"Reset: {label}","zh":"恢\
-复默认：{label}"},"resetAll":{"en":"Reset all","zh":"全部恢复默认"},"unitOf":{"en":"Unit: {label}","zh":"单位：{label}"},"onePerLine":{"en":"One phrase per line","zh":"每行一个短语"},
-"addModel":{"en":"Add a model","zh":"添加模型"},"noMoreModels":{"en":"No other model","zh":"没有其他模型"},"unknownModel":{"en":"DSH does not have this model.","zh":"DSH 中没有这个模型。"},
-"moveUp":{"en":"Try earlier: {model}","zh":"提前使用：{model}"},"remove":{"en":"Remove: {model}","zh":"移除：{model}"},"idle":{"en":"Changes are saved as you make them.","zh":"修改会立即保存。"},
-"saving":{"en":"Saving…","zh":"保存中…"},"saved":{"en":"Saved.","zh":"已保存。"},"editing":{"en":"Saved when you leave the field or press Enter.","zh":"离开输入框或按回车键时保存。"},
-"refused":{"en":"Not saved: DSH did not accept the change.","zh":"未保存：DSH 没有接受这次修改。"},"unsent":{"en":"Not saved yet.","zh":"尚未保存。"},"invalid":{"en":"Not saved: must\
- be {expected}.","zh":"未保存：必须是{expected}。"},"notSaved":{"en":"Not saved","zh":"未保存"},"notSavedFields":{"en":"Not saved: {labels}.","zh":"未保存：{labels}。"},"betweenLabels":{
-"en":", ","zh":"、"},"tryAgain":{"en":"Try again","zh":"重试"},"discard":{"en":"Discard","zh":"放弃修改"},"undoReset":{"en":"Undo reset","zh":"撤销恢复默认"},"durationRange":{"en":"from {\
-min} to {max}","zh":" {min}到 {max}之间的时长"},"notServed":{"en":"The running plugin is older than this page and does not have this setting. Restart DSH to use it.","zh":"正在运行的插件比本页面旧，还没有这项设置。重\
-启 DSH 后即可使用。"},"noEntry":{"en":"This profile has no running entry “{entry}”, so there are no settings to change. Turn the plugin on, or check the entry's id in the profile's cordis.patch\
-.yml.","zh":"当前配置中没有正在运行的“{entry}”条目，因此没有可修改的设置。请启用插件，或检查配置的 cordis.patch.yml 中该条目的 id。"},"readOnly":{"en":"\
-This DSH keeps its settings read-only. The values below apply, but cannot be changed here.","zh":"此 DSH 的设置为只读。下列取值仍然生效，但无法在这里修改。"},"notificationsUn\
-asked":{"en":"This browser has not allowed them yet.","zh":"此浏览器尚未允许通知。"},"notificationsBlocked":{"en":"This browser blocks them. Allow them in the site's settings; they need HTT\
-PS or localhost.","zh":"此浏览器阻止了通知。请在网站设置中允许；通知需要 HTTPS 或 localhost。"},"allow":{"en":"Allow","zh":"允许"},"showMore":{"en":"Show more","zh":"显示更多"},
-"showFewer":{"en":"Show fewer","zh":"收起"}};var HEALTH={"starting":{"en":"Starting","zh":"启动中"},"building":{"en":"Installing its Python packages","zh":"正在安装 Python 依赖"},"ready":{"\
-en":"Running on Python {version}","zh":"运行中 · Python {version}"},"down":{"en":"Not running","zh":"未运行"}};var TASK_STATES={"needs-you":{"en":"Needs you","zh":"需要你处理"},"waiting":{
-"en":"Waiting","zh":"等待中"},"running":{"en":"Running","zh":"进行中"},"finished":{"en":"Finished","zh":"已完成"},"stopped":{"en":"Stopped","zh":"已停止"}};var TOTALS={"recovered":{"en":"R\
-equests that went through after retries","zh":"重试后成功的请求"},"extended":{"en":"Replies that stopped short and were kept going","zh":"中途停下后接着写的回复"},"rescued":{"en":"L\
-oops, stalls and early stops put right","zh":"得到纠正的循环、停顿和提前停止"},"continued":{"en":"New turns opened after a broken one","zh":"中断后自动开启的新一轮"},"resumed":{
-"en":"Tasks picked up after a restart","zh":"DSH 重启后接着做的任务"},"gave-up":{"en":"Failures that the plugin could not get past","zh":"插件未能解决的故障"}};var OUTCOMES={"recover\
-ed":{"en":"Recovered","zh":"重试成功"},"extended":{"en":"Extended","zh":"已续写"},"continued":{"en":"Continued","zh":"已继续"},"continued-by-hand":{"en":"Continued by you","zh":"你已手动继续"},
-"resumed":{"en":"Resumed","zh":"重启后恢复"},"waiting-for-reset":{"en":"Waiting for a reset","zh":"等待限额重置"},"gave-up":{"en":"Gave up","zh":"已放弃"},"left":{"en":"Left to you","zh":"\
-留给你处理"},"unreadable":{"en":"Unreadable","zh":"无法读取"},"still-waiting":{"en":"Still waiting","zh":"仍在等待"},"wait-ended":{"en":"Wait ended","zh":"等待已结束"},"switched":{"e\
-n":"Switched to a spare","zh":"已换用备用模型"},"switched-back":{"en":"Switched back","zh":"已换回原模型"},"rescued":{"en":"Rescued","zh":"已解救"},"waiting-for-you":{"en":"Waiting for\
- you","zh":"等待你的回应"},"finished":{"en":"Finished","zh":"已完成"}};var REPORT={"heading":{"en":"Recent tasks","zh":"最近的任务"},"noTasks":{"en":"Nothing has needed recovering yet.",
-"zh":"还没有需要恢复的任务。"},"untitled":{"en":"Untitled session","zh":"未命名会话"},"subagentOf":{"en":"A subagent of “{title}”","zh":"“{title}”的子代理"},"waited":{"en":"\
-Waited {time}","zh":"等待了 {time}"},"rescuedOnce":{"en":"Rescued: {cause}","zh":"已解决：{cause}"},"rescuedTimes":{"en":"Rescued {count} times: {cause}","zh":"已解决 {count} 次：{cause}"},
+tOff":{"en":"nothing resumes after a restart","zh":"重启后不恢复任务"},"spare":{"en":"When a model cannot answer, a spare is tried.","zh":"模型无法回答时会尝试备用模型。"},"only\
+Session":{"en":"Continuing and resuming are limited to “{title}”.","zh":"自动继续和重启恢复仅限“{title}”。"},"noSuchSession":{"en":"“Only this session” names no session that DSH ha\
+s.","zh":"“仅限此会话”所填的会话不存在。"}};var CARD={"title":{"en":"When something fails","zh":"出现故障时"},"settings":{"en":"Settings","zh":"设置"},"more":{"en":"More setti\
+ngs","zh":"更多设置"},"customised":{"en":"Customised","zh":"已自定义"},"customisedCount":{"en":"{count} customised","zh":"{count} 项已自定义"},"reset":{"en":"Reset","zh":"恢复默认"},"\
+resetField":{"en":"Reset: {label}","zh":"恢复默认：{label}"},"resetAll":{"en":"Reset all","zh":"全部恢复默认"},"unitOf":{"en":"Unit: {label}","zh":"单位：{label}"},"onePerLine":{"en":"On\
+e phrase per line","zh":"每行一个短语"},"addModel":{"en":"Add a model","zh":"添加模型"},"noMoreModels":{"en":"No other model","zh":"没有其他模型"},"unknownModel":{"en":"DSH does not ha\
+ve this model.","zh":"DSH 中没有这个模型。"},"moveUp":{"en":"Try earlier: {model}","zh":"提前使用：{model}"},"remove":{"en":"Remove: {model}","zh":"移除：{model}"},"idle":{"en":"Change\
+s are saved as you make them.","zh":"修改会立即保存。"},"saving":{"en":"Saving…","zh":"保存中…"},"saved":{"en":"Saved.","zh":"已保存。"},"editing":{"en":"Saved when you leave the fi\
+eld or press Enter.","zh":"离开输入框或按回车键时保存。"},"refused":{"en":"Not saved: DSH did not accept the change.","zh":"未保存：DSH 没有接受这次修改。"},"unsent":{"en":"\
+Not saved yet.","zh":"尚未保存。"},"invalid":{"en":"Not saved: must be {expected}.","zh":"未保存：必须是{expected}。"},"notSaved":{"en":"Not saved","zh":"未保存"},"notSavedFields":{"en":"\
+Not saved: {labels}.","zh":"未保存：{labels}。"},"betweenLabels":{"en":", ","zh":"、"},"tryAgain":{"en":"Try again","zh":"重试"},"discard":{"en":"Discard","zh":"放弃修改"},"undoReset":{"en":"\
+Undo reset","zh":"撤销恢复默认"},"durationRange":{"en":"a number, from {min} to {max}","zh":"数字，且在 {min}到 {max}之间"},"notServed":{"en":"The running plugin is older than this page \
+and does not have this setting. Restart DSH to use it.","zh":"正在运行的插件比本页面旧，还没有这项设置。重启 DSH 后即可使用。"},"noEntry":{"en":"This profile has no runnin\
+g entry “{entry}”, so there are no settings to change. Turn the plugin on, or check the entry's id in the profile's cordis.patch.yml.","zh":"当前配置中没有正在运行的“{entry}”条目，因此没有可修改的设置。请启用插件，或检查配置的 cordis.\
+patch.yml 中该条目的 id。"},"readOnly":{"en":"This DSH keeps its settings read-only. The values below apply, but cannot be changed here.","zh":"此 DSH 的设置为只读。下列取值仍然生效，但无法在这里修改。"},
+"notificationsUnasked":{"en":"This browser has not allowed them yet.","zh":"此浏览器尚未允许通知。"},"notificationsBlocked":{"en":"This browser blocks them. Allow them in the site's setting\
+s; they need HTTPS or localhost.","zh":"此浏览器阻止了通知。请在网站设置中允许；通知需要 HTTPS 或 localhost。"},"allow":{"en":"Allow","zh":"允许"},"showMore":{"en":"Show mo\
+re","zh":"显示更多"},"showFewer":{"en":"Show fewer","zh":"收起"}};var HEALTH={"starting":{"en":"Starting","zh":"启动中"},"building":{"en":"Installing its Python packages","zh":"正在安装 Python 依赖"},
+"ready":{"en":"Running on Python {version}","zh":"运行中 · Python {version}"},"down":{"en":"Not running","zh":"未运行"}};var TASK_STATES={"needs-you":{"en":"Needs you","zh":"需要你处理"},"\
+waiting":{"en":"Waiting","zh":"等待中"},"running":{"en":"Running","zh":"进行中"},"finished":{"en":"Finished","zh":"已完成"},"stopped":{"en":"Stopped","zh":"已停止"}};var TOTALS={"recovered":{
+"en":"Requests that went through after retries","zh":"重试后成功的请求"},"extended":{"en":"Replies that stopped short and were kept going","zh":"中途停下后接着写的回复"},"rescued":{
+"en":"Loops, stalls and early stops put right","zh":"得到纠正的循环、停顿和提前停止"},"continued":{"en":"New turns opened after a broken one","zh":"中断后自动开启的新一轮"},"\
+resumed":{"en":"Tasks picked up after a restart","zh":"DSH 重启后接着做的任务"},"gave-up":{"en":"Failures that the plugin could not get past","zh":"插件未能解决的故障"}};var OUTCOMES={
+"recovered":{"en":"Recovered","zh":"重试成功"},"extended":{"en":"Extended","zh":"已续写"},"continued":{"en":"Continued","zh":"已继续"},"continued-by-hand":{"en":"Continued by you","zh":"你已手动\
+继续"},"resumed":{"en":"Resumed","zh":"重启后恢复"},"waiting-for-reset":{"en":"Waiting for a reset","zh":"等待限额重置"},"gave-up":{"en":"Gave up","zh":"已放弃"},"left":{"en":"Left to \
+you","zh":"留给你处理"},"unreadable":{"en":"Unreadable","zh":"无法读取"},"still-waiting":{"en":"Still waiting","zh":"仍在等待"},"wait-ended":{"en":"Wait ended","zh":"等待已结束"},"sw\
+itched":{"en":"Switched to a spare","zh":"已换用备用模型"},"switched-back":{"en":"Switched back","zh":"已换回原模型"},"rescued":{"en":"Rescued","zh":"已解救"},"waiting-for-you":{"en":"\
+Waiting for you","zh":"等待你的回应"},"finished":{"en":"Finished","zh":"已完成"}};var REPORT={"heading":{"en":"Recent tasks","zh":"最近的任务"},"noTasks":{"en":"Nothing has needed recove\
+ring yet.","zh":"还没有需要恢复的任务。"},"untitled":{"en":"Untitled session","zh":"未命名会话"},"subagentOf":{"en":"A subagent of “{title}”","zh":"“{title}”的子代理"},"wai\
+ted":{"en":"Waited {time}","zh":"等待了 {time}"},"rescuedOnce":{"en":"Rescued: {cause}","zh":"已解决：{cause}"},"rescuedTimes":{"en":"Rescued {count} times: {cause}","zh":"已解决 {count} 次：{cause}"},
 "liftsAt":{"en":"The limit lifts at {time}.","zh":"限额将于 {time} 重置。"},"needYou":{"en":"{count} for you to look at","zh":"{count} 个需要你处理"},"showMore":{"en":"Show more","zh":"显示\
 更多"},"showFewer":{"en":"Show fewer","zh":"收起"},"showJournal":{"en":"Totals and events","zh":"统计与事件"},"hideJournal":{"en":"Hide totals and events","zh":"收起统计与事件"},"sendT\
 est":{"en":"Send a test","zh":"发送测试通知"},"sending":{"en":"Sending…","zh":"正在发送…"},"lastDelivery":{"en":"Last notification, {time}: {result}","zh":"最近一次通知（{time}）：{result}"},
@@ -258,10 +258,11 @@ filter(field=>field.group===name&&!field.common);const count=fields.filter(field
 "span",{className:"rt-tag"},say(CARD.customisedCount,{count})),fields.some(field=>unsaved.includes(field))&&(0,import_react10.createElement)("span",{className:"rt-tag rt-problem"},say(CARD.notSaved)),
 icon("chevron"));return(0,import_react10.createElement)("details",{key:name,"data-group":name},summary,fields.map(row))}const isEditing=writer.state!=="saving"&&ALL_FIELDS.some(field=>entered[field.name]);
 const labels=unsaved.map(field=>say(field.label)).join(say(CARD.betweenLabels));const status=labels?say(CARD.notSavedFields,{labels}):say(CARD[isEditing?"editing":writer.state]);const hasProblem=labels||
-!isEditing&&writer.state==="refused";const canReset=snapshot.writable&&customised.length>0;return(0,import_react10.createElement)(import_react10.Fragment,null,ALL_FIELDS.filter(field=>field.common).map(
-row),(0,import_react10.createElement)("h4",null,say(CARD.more)),Object.entries(GROUPS).map(folded),(0,import_react10.createElement)("div",{className:"rt-footer"},(0,import_react10.createElement)("p",{
-role:"status",className:hasProblem?"rt-problem":void 0},snapshot.writable&&status),writer.canUndo&&button(CARD.undoReset,writer.undoReset,true),button(CARD.resetAll,()=>writer.reset(customised),canReset)))}
-function button(label,act,isEnabled){const onClick=()=>isEnabled&&act();return(0,import_react10.createElement)("button",{type:"button",className:"rt-button","aria-disabled":!isEnabled,onClick},say(label))}var import_react12=require("react");var import_react11=require("react");function Journal({history:{tasks,recent,totals},useSessions}){const total=outcome=>(0,import_react11.createElement)("div",{key:outcome,"data-total":outcome},(0,import_react11.createElement)("dt",null,
+!isEditing&&writer.state==="refused";const canReset=snapshot.writable&&customised.length>0;return(0,import_react10.createElement)(import_react10.Fragment,null,(0,import_react10.createElement)("h4",null,
+say(CARD.settings)),ALL_FIELDS.filter(field=>field.common).map(row),(0,import_react10.createElement)("h4",null,say(CARD.more)),Object.entries(GROUPS).map(folded),(0,import_react10.createElement)("div",
+{className:"rt-footer"},(0,import_react10.createElement)("p",{role:"status",className:hasProblem?"rt-problem":void 0},snapshot.writable&&status),writer.canUndo&&button(CARD.undoReset,writer.undoReset,
+true),button(CARD.resetAll,()=>writer.reset(customised),canReset)))}function button(label,act,isEnabled){const onClick=()=>isEnabled&&act();return(0,import_react10.createElement)("button",{type:"butto\
+n",className:"rt-button","aria-disabled":!isEnabled,onClick},say(label))}var import_react12=require("react");var import_react11=require("react");function Journal({history:{tasks,recent,totals},useSessions}){const total=outcome=>(0,import_react11.createElement)("div",{key:outcome,"data-total":outcome},(0,import_react11.createElement)("dt",null,
 say(OUTCOMES[outcome])),(0,import_react11.createElement)("dd",{className:"rt-count"},totals[outcome]??0),(0,import_react11.createElement)("dd",null,say(TOTALS[outcome])));const row=(record,key)=>(0,import_react11.createElement)(
 RecordRow,{key,record,useSessions,task:tasks.find(task=>task.sessionId===record.sessionId)});return(0,import_react11.createElement)(import_react11.Fragment,null,(0,import_react11.createElement)("dl",null,
 Object.keys(TOTALS).map(total)),(0,import_react11.createElement)("ul",{className:"rt-records"},recent.map(row)))}function RecordRow({record,task,useSessions}){const{outcome,sessionId,reason}=record;const title=useSessions(
@@ -278,9 +279,9 @@ noTasks));const rows=(showsAll?tasks:tasks.slice(0,TASKS_AT_FIRST)).map(task=>(0
 all",null,say(REPORT.needYou,{count:needYou}))),tasks.length>0?(0,import_react12.createElement)("ul",{className:"rt-tasks"},rows):(0,import_react12.createElement)("p",null,say(REPORT.noTasks)),(0,import_react12.createElement)(
 "div",{className:"rt-history-links"},tasks.length>TASKS_AT_FIRST&&link(showsAll?REPORT.showFewer:REPORT.showMore,()=>setShowsAll(!showsAll)),link(showsJournal?REPORT.hideJournal:REPORT.showJournal,()=>setShowsJournal(
 !showsJournal),{"aria-expanded":showsJournal})),showsJournal&&(0,import_react12.createElement)(Journal,{history,...props}))}function summarise(values,targetTitle){if(values.paused)return say(SUMMARY.paused);const targetsNothing=values.targetSessionId!==""&&targetTitle===void 0;const continuesFailures=values.liveWatch&&!targetsNothing||
-values.autoContinue&&values.onError;const[spare]=values.fallbackModels;return paragraph(say(SUMMARY.sentence,{retry:retrying(values),output:say(values.keepAliveOnMaxTokens?SUMMARY.outputOn:SUMMARY.outputOff),
-ended:say(continuesFailures?SUMMARY.endedOn:SUMMARY.endedOff),restart:say(values.resumeOnBoot&&!targetsNothing?SUMMARY.restartOn:SUMMARY.restartOff)}),spare?say(SUMMARY.spare,{model:spare}):null,targetsNothing?
-say(SUMMARY.noSuchSession):null,targetTitle===void 0?null:say(SUMMARY.onlySession,{title:targetTitle}))}function retrying({retryFailedRequests,maxRequestRetries,retryForever,outageWaitMs}){if(!retryFailedRequests||
+values.autoContinue&&values.onError;return paragraph(say(SUMMARY.sentence,{retry:retrying(values),output:say(values.keepAliveOnMaxTokens?SUMMARY.outputOn:SUMMARY.outputOff),ended:say(continuesFailures?
+SUMMARY.endedOn:SUMMARY.endedOff),restart:say(values.resumeOnBoot&&!targetsNothing?SUMMARY.restartOn:SUMMARY.restartOff)}),values.fallbackModels.length>0?say(SUMMARY.spare):null,targetsNothing?say(SUMMARY.
+noSuchSession):null,targetTitle===void 0?null:say(SUMMARY.onlySession,{title:targetTitle}))}function retrying({retryFailedRequests,maxRequestRetries,retryForever,outageWaitMs}){if(!retryFailedRequests||
 maxRequestRetries===0)return say(SUMMARY.retryOff);if(retryForever)return say(SUMMARY.retryForever);if(outageWaitMs>0)return say(SUMMARY.retryByTime,{time:duration(outageWaitMs)});return say(SUMMARY.retryByCount,
 {count:maxRequestRetries})}function Card(props){const{form,useSessions,openSession}=props;const[snapshot,setSnapshot]=(0,import_react13.useState)(form.getSnapshot());(0,import_react13.useEffect)(()=>follow(form,setSnapshot),[form]);
 const values=useStore(settings);const targetTitle=useSessions(({byId})=>byId[values.targetSessionId]?.displayTitle);const history=useHistory(props);const[isOpen,setOpen]=(0,import_react13.useState)(true);

@@ -55,7 +55,7 @@ declare namespace Wire {
   type Delivery = { at: number; isDelivered: boolean; result: Wire.Text; isRefused: boolean };
   type Downtime = { verdict: Wire.Verdict; until: number; count: number; triedAt: number; isOver: boolean };
   type EndTurn = { reason: Wire.Text; action: "end-turn" };
-  type Explanation = { reason: Wire.Text; advice: Wire.Text | null; failureClass: "outage" | "glitch" | "limit" | "permanent" | "dsh" | null; resetAt: number | null; liftsInS: number | null; leftBecause: Wire.Text | null };
+  type Explanation = { reason: Wire.Text; advice: Wire.Text | null; failureClass: "outage" | "glitch" | "limit" | "permanent" | "dsh" | null; cause: "provider" | "account" | "model" | "overflow" | "moderation" | "request" | "unknown" | null; resetAt: number | null; liftsInS: number | null; leftBecause: Wire.Text | null };
   type Failure = { code: string; message: string; at: number; status: number | null; retryAfterS: number | null; afterOutput: boolean };
   type GoOn = { reason: Wire.Text; instruction: string; tally: Wire.TurnTally; carriesText: boolean; prefill: string | null; action: "go-on" };
   type Greeting = { protocol: number; version: string; python: Wire.Python; extensions: readonly (string)[]; warnings: readonly (string)[] };

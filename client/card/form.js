@@ -50,6 +50,7 @@ export function Form({ form, snapshot, history, useSessions }) {
   return h(
     Fragment,
     null,
+    h('h4', null, say(CARD.settings)),
     ALL_FIELDS.filter((field) => field.common).map(row),
     h('h4', null, say(CARD.more)),
     Object.entries(GROUPS).map(folded),

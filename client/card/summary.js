@@ -11,7 +11,6 @@ export function summarise(values, targetTitle) {
   if (values.paused) return say(SUMMARY.paused);
   const targetsNothing = values.targetSessionId !== '' && targetTitle === undefined;
   const continuesFailures = (values.liveWatch && !targetsNothing) || (values.autoContinue && values.onError);
-  const [spare] = values.fallbackModels;
   return paragraph(
     say(SUMMARY.sentence, {
       retry: retrying(values),
@@ -19,7 +18,7 @@ export function summarise(values, targetTitle) {
       ended: say(continuesFailures ? SUMMARY.endedOn : SUMMARY.endedOff),
       restart: say(values.resumeOnBoot && !targetsNothing ? SUMMARY.restartOn : SUMMARY.restartOff),
     }),
-    spare ? say(SUMMARY.spare, { model: spare }) : null,
+    values.fallbackModels.length > 0 ? say(SUMMARY.spare) : null,
     targetsNothing ? say(SUMMARY.noSuchSession) : null,
     targetTitle === undefined ? null : say(SUMMARY.onlySession, { title: targetTitle }),
   );

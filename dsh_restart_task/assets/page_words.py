@@ -53,13 +53,14 @@ SUMMARY = {
     "endedOff": Text("a turn that still fails waits for you", "仍然失败的轮次留给你处理"),
     "restartOn": Text("work resumes after a restart", "重启后恢复被中断的任务"),
     "restartOff": Text("nothing resumes after a restart", "重启后不恢复任务"),
-    "spare": Text("When a model cannot answer, {model} stands in.", "模型无法回答时，由 {model} 顶替。"),
+    "spare": Text("When a model cannot answer, a spare is tried.", "模型无法回答时会尝试备用模型。"),
     "onlySession": Text("Continuing and resuming are limited to “{title}”.", "自动继续和重启恢复仅限“{title}”。"),
     "noSuchSession": Text("“Only this session” names no session that DSH has.", "“仅限此会话”所填的会话不存在。"),
 }
 
 CARD = {
     "title": Text("When something fails", "出现故障时"),
+    "settings": Text("Settings", "设置"),
     "more": Text("More settings", "更多设置"),
     "customised": Text("Customised", "已自定义"),
     "customisedCount": Text("{count} customised", "{count} 项已自定义"),
@@ -86,7 +87,7 @@ CARD = {
     "tryAgain": Text("Try again", "重试"),
     "discard": Text("Discard", "放弃修改"),
     "undoReset": Text("Undo reset", "撤销恢复默认"),
-    "durationRange": Text("from {min} to {max}", " {min}到 {max}之间的时长"),
+    "durationRange": Text("a number, from {min} to {max}", "数字，且在 {min}到 {max}之间"),
     "notServed": Text(
         "The running plugin is older than this page and does not have this setting. Restart DSH to use it.",
         "正在运行的插件比本页面旧，还没有这项设置。重启 DSH 后即可使用。",

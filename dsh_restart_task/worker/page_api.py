@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass, replace
 
 from dsh_restart_task.events import Ending
-from dsh_restart_task.failures import FailureClass
+from dsh_restart_task.failures import Cause, FailureClass
 from dsh_restart_task.policy.breaks import break_of, describe
 from dsh_restart_task.records import Outcome
 from dsh_restart_task.text import Text
@@ -31,6 +31,7 @@ class Explanation:
     reason: Text
     advice: Text | None = None
     failure_class: FailureClass | None = None
+    cause: Cause | None = None
     #: When a limit lifts.
     reset_at: float | None = None
     #: How long that is from now, unless it has passed.
@@ -42,7 +43,7 @@ class Explanation:
         """Without the advice that time or the user has overtaken since the turn ended."""
         if self.reset_at is not None and self.reset_at <= now:
             return replace(self, advice=None, left_because=None)
-        if is_compacted and self.advice and "/compact" in self.advice.en:
+        if is_compacted and self.cause is Cause.OVERFLOW:
             return replace(self, advice=None, left_because=COMPACTED)
         return replace(self, lifts_in_s=None if self.reset_at is None else self.reset_at - now)
 
@@ -78,6 +79,7 @@ class PageApi:
             reason=reason,
             advice=verdict.advice if verdict else None,
             failure_class=verdict.failure_class if verdict else None,
+            cause=verdict.cause if verdict else None,
             reset_at=reset_at or (verdict.lifts_at(failure) if verdict and failure else None),
             left_because=records[0].reason if records and records[0].reason != reason else None,
         )

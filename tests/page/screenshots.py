@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from playwright.sync_api import Browser, expect
+from playwright.sync_api import Browser, Route, expect
 
 from dsh_restart_task.assets.page_words import CARD
 from dsh_restart_task.drill.home import Home
@@ -61,12 +61,23 @@ def pose(tab: Tab, scene: str, chats: dict[str, Chat]) -> None:
         return
     expect(tab.load(chats["notes"]).show_card().card.get_by_role("listitem").first).to_be_visible()
     if scene == "history":
+        tab.button(Text("Totals and events", "统计与事件")).click()
         tab.card.evaluate("(element) => { while ((element = element.parentElement)) element.scrollTop = 0; }")
     else:
         tab.setting("fallbackModels").get_by_role("combobox").select_option(index=2)
         expect(tab.setting("fallbackModels").get_by_text(tab.say(CARD["customised"]))).to_be_visible()
         tab.card.locator(".rt-header").evaluate("(header) => header.scrollIntoView()")
     tab.page.mouse.move(0, 0)
+
+
+def shorten_folders(tab: Tab) -> None:
+    """The report names each task's folder, which here would be a temporary one."""
+
+    def shorten(route: Route) -> None:
+        answer = route.fetch()
+        route.fulfill(response=answer, body=answer.text().replace(str(tab.web.home.root), "~"))
+
+    tab.page.route("**/restart-task/history", shorten)
 
 
 def photograph(browser: Browser, language: str, pictures: list[Path]) -> None:
@@ -77,9 +88,11 @@ def photograph(browser: Browser, language: str, pictures: list[Path]) -> None:
             scene, _, theme, *narrow = picture.stem.split("-")
             with new_context(browser, language, color_scheme=theme, viewport=NARROW if narrow else WIDE) as context:
                 tab = Tab(context, web, language)
+                shorten_folders(tab)
                 pose(tab, scene, chats)
                 tab.page.screenshot(path=picture, animations="disabled")
-                tab.web.configure(fallbackModels=[])
+                tab.page.unroute_all(behavior="ignoreErrors")
+                web.configure(fallbackModels=[])
                 print(picture)
 
 

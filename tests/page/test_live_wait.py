@@ -172,11 +172,13 @@ def test_a_limit_that_lifts_while_the_bar_shows_it_gives_way_to_continue(tab, we
     expect(tab.bar).to_contain_text(re.compile(r"\.The limit lifted at [^.]+\. “Continue task” picks it up from here"))
 
 
-def test_the_advice_to_compact_goes_once_it_has_been_followed(tab, web, provider):
+def test_the_advice_for_an_overflow_goes_once_the_user_has_compacted(tab, web, provider, monkeypatch):
     chat = web.start(provider.script(Answer("A long answer. " * 500)).cue)
     chat.ended()
-    chat.prompt(provider.script(Refusal(413, "Request Entity Too Large")).cue)
-    expect(tab.show(chat).bar).to_contain_text("/compact")
+    with monkeypatch.context() as patch:
+        patch.setattr(provider, "compaction", lambda _: NO_CREDIT)
+        chat.prompt(provider.script(Refusal(413, "Request Entity Too Large")).cue)
+        expect(tab.show(chat).bar).to_contain_text("Remove large attachments")
     assert chat.command("/compact")["kind"] == "success"
     expect(tab.bar).to_contain_text("has been compacted since. “Continue task” picks it up from here.")
 

@@ -1,1 +1,0 @@
-export { activityIn } from './turns.js';
