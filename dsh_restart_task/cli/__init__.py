@@ -1,1 +1,1 @@
-"""The command `dsh-restart-task`: `arguments` declares it, and each subcommand has a module."""
+"""The command `dsh-restart-task`: `arguments` declares it, and each subcommand has a module or a folder."""

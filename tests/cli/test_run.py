@@ -86,15 +86,15 @@ def test_a_parent_that_was_waiting_is_told_about_its_subagent(run, home, provide
     assert "subagents of yours" in parent.requests[-1].said("user")
 
 
-def test_it_waits_as_the_page_would_and_a_failed_task_is_not_a_crash(run, home, provider):
+def test_it_waits_as_the_page_would_and_a_task_that_fails_prints_what_one_run_would(run, home, provider):
     home.settings = {"scriptWaitMs": 0}
-    script = provider.script(Refusal(429, "Rate limit. Try again in 2 seconds."), Refusal(401, "Invalid API key"))
+    limit, fatal = Refusal(429, "Rate limit. Try again in 2 seconds."), bash("kill -9 $PPID")
+    script = provider.script(limit, Answer("So far.", calls=(fatal,)), Refusal(401, "Invalid API key"))
 
     result = run("run", *dsh_arguments(home), script.cue)
 
-    assert (result.exit_code, result.stdout, len(script.requests)) == (1, "\n", 2)
+    assert (result.exit_code, result.stdout, result.stderr.count("died")) == (1, "So far.\n", 1)
     assert script.requests[1].at - script.requests[0].at >= 2
-    assert "died" not in result.stderr
 
 
 @pytest.mark.parametrize("profile", ["headless", "web"])

@@ -26,6 +26,8 @@ CONTINUE = f"/{COMMAND}".encode()
 AS_LONG_AS_THE_PAGE = {"scriptWaitMs": 7 * DAY}
 #: What DSH exits with when it has itself found something wrong.
 FAILED = 1
+#: As a shell reports a program that SIGPIPE has ended.
+NOBODY_READS = 141
 #: DSH's refusal of a session that another process has open. It has no code.
 HELD = "already owned"
 
@@ -52,6 +54,12 @@ class HeadlessRun:
 
     def finish(self, task: bytes, *, unless_held: bool = False) -> int:
         """Returns the exit status. With `unless_held`, it may raise `SessionHeldError` and print nothing."""
+        try:
+            return self._finish(task, unless_held=unless_held)
+        except BrokenPipeError:
+            return NOBODY_READS
+
+    def _finish(self, task: bytes, *, unless_held: bool) -> int:
         subagents = self._log().interrupted_subagents() if self._session_id and task.strip() == CONTINUE else ()
         while True:
             status = self._launch(task, subagents)
@@ -59,7 +67,7 @@ class HeadlessRun:
             if unless_held and not self._stream.session_id and HELD in (attempt.closing or {}).get("message", ""):
                 raise SessionHeldError
             if (result := self._result(status)) is not None:
-                return self._close(attempt.closing, result)
+                return self._close(self._with_earlier_text(attempt.closing), result)
             if self._launcher.stop_signal or was_told_to_quit(status):
                 return self._stopped(status)
 
@@ -94,13 +102,11 @@ class HeadlessRun:
     def _read(self, lines: Iterable[bytes]) -> None:
         for line in lines:
             try:
-                event = json.loads(line)
-            except ValueError:
-                event = None
-            if isinstance(event, dict) and "type" in event:
-                self._stream.take(event)
-            elif line.endswith(b"\n"):  # Some plugin has printed it. A line without an end is one that a kill cut.
-                _write(line)
+                self._stream.take(json.loads(line))
+            except (ValueError, LookupError, TypeError):
+                # Some plugin has printed it, or a later DSH. A line without an end is one that a kill has cut.
+                if line.endswith(b"\n"):
+                    _write(line)
 
     def _result(self, status: int) -> int | None:
         """The run's exit status, if the process got as far as having one."""
@@ -112,8 +118,14 @@ class HeadlessRun:
             return None
         if attempt.closing["type"] == "error" or attempt.ending != "completed":
             return FAILED
-        # An uncaught exception ends the wait for subagents early, and the answer so far is printed as final.
-        return None if status == FAILED else 0
+        # A shutdown ends the wait for subagents early, and DSH then prints the answer so far as final.
+        return None if self._launcher.stop_signal or status in (FAILED, status_after(signal.SIGINT)) else 0
+
+    def _with_earlier_text(self, closing: Event | None) -> Event | None:
+        """DSH prints the last text of its own process, and one run would print the last of all."""
+        if closing == {"type": "final", "text": ""} and self._first_turn is not None:
+            return {"type": "final", "text": self._log().answer(self._first_turn)}
+        return closing
 
     def _has_logged_task(self) -> bool:
         """If not, nothing has reached the model, and the task is given afresh."""

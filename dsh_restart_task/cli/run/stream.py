@@ -104,8 +104,9 @@ class Stream:
         self._send({**event, "turn": self._turn, **step})
 
     def _pass(self, event: Event) -> None:
-        attempt, self._step_has_output = self.attempt, True
-        match event["type"]:
+        attempt, kind = self.attempt, event["type"]
+        self._step_has_output = True
+        match kind:
             case "tool_call":
                 self._open_calls[event["callId"]] = None
                 attempt.last_call = json.dumps([event.get("tool"), event.get("input")])
