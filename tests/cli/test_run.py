@@ -57,7 +57,7 @@ def test_json_reads_as_one_run_through_a_kill_an_exception_and_a_fatal_command(r
 
 @pytest.mark.parametrize(
     ("moment", "text"),
-    [("before the ending is logged", "Short."), ("before the answer is printed", "Long. " * 2000)],
+    [("before the ending is logged", "Short."), ("before the ending is printed", "Long. " * 2000)],
     ids=["from the stream", "from the log"],
 )
 def test_a_completed_task_is_printed_without_asking_the_model_again(run, home, provider, moment, text):
@@ -70,17 +70,10 @@ def test_a_completed_task_is_printed_without_asking_the_model_again(run, home, p
 
 
 def test_a_parent_that_was_waiting_is_told_about_its_subagent(run, home, provider):
-    child = provider.script(act(bash("until [ -e parent-waits ]; do sleep 0.1; done; sleep 1; kill -9 $PPID")))
-    replies = iter([act(tool("subagent", description="Count", prompt=child.cue)), Answer("Waiting."), DONE])
+    child = provider.script(SLOW)
+    parent = provider.script(act(tool("subagent", description="Count", prompt=child.cue)), Answer("Waiting."), DONE)
 
-    def play(_request):
-        if (reply := next(replies)).text == "Waiting.":
-            (home.workspace / "parent-waits").touch()
-        return reply
-
-    parent = provider.play(play)
-
-    result = run("run", *dsh_arguments(home), parent.cue)
+    result = run("run", *dsh_arguments(home, dies=["by an exception while a subagent works"]), parent.cue)
 
     assert (result.exit_code, result.stdout) == (0, f"{DONE.text}\n")
     assert "subagents of yours" in parent.requests[-1].said("user")

@@ -45,7 +45,8 @@ class ScriptArguments:
     @classmethod
     def parse(cls, arguments: Sequence[str]) -> "ScriptArguments | None":
         """Nothing for what DSH would refuse, or for an option that may or may not take the next word."""
-        rest, words, session_id, as_json = deque(arguments), [], None, False
+        words: list[str] = []
+        rest, session_id, as_json = deque(arguments), None, False
         while rest:
             if rest[0].partition("=")[0] == "--session-id":
                 session_id = _take_value(rest)

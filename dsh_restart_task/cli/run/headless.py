@@ -76,6 +76,7 @@ class HeadlessRun:
                 self._session_id, task = self._stream.session_id, CONTINUE
                 subagents = self._log().interrupted_subagents()
                 if not subagents and (answer := self._unprinted_answer()) is not None:
+                    self._stream.complete_turn()
                     return self._close({"type": "final", "text": answer}, 0)
             if not self._crashes.wait_to_restart(status, made_progress=self._made_progress()):
                 return self._close({"type": "error", "message": self._crashes.give_up(self._session_id)}, FAILED)
@@ -111,15 +112,17 @@ class HeadlessRun:
     def _result(self, status: int) -> int | None:
         """The run's exit status, if the process got as far as having one."""
         attempt = self._stream.attempt
-        if attempt.closing is None:
-            # DSH's start-up has refused the profile, as it would each time.
-            return FAILED if status == FAILED and not (self._has_died or self._stream.session_id) else None
-        if attempt.turn is not None and attempt.ending is None:
+        if self._launcher.stop_signal or status == status_after(signal.SIGINT):
             return None
-        if attempt.closing["type"] == "error" or attempt.ending != "completed":
+        if not attempt.has_session:
+            # DSH has refused the session, or its start-up the profile, as it would each time.
+            return FAILED if attempt.closing or (status == FAILED and not self._has_died) else None
+        if attempt.closing is None or attempt.closing["type"] != "final" or self._stream.is_in_turn:
+            return None
+        if attempt.ending != "completed":
             return FAILED
-        # A shutdown ends the wait for subagents early, and DSH then prints the answer so far as final.
-        return None if self._launcher.stop_signal or status in (FAILED, status_after(signal.SIGINT)) else 0
+        # An exception ends the wait for subagents early, and DSH may then print the answer so far as final.
+        return None if status == FAILED else 0
 
     def _with_earlier_text(self, closing: Event | None) -> Event | None:
         """DSH prints the last text of its own process, and one run would print the last of all."""
@@ -138,14 +141,14 @@ class HeadlessRun:
         return self._first_turn is not None
 
     def _unprinted_answer(self) -> str | None:
-        """Where DSH died between completing the task and saying so."""
-        attempt, log = self._stream.attempt, self._log()
+        """Where DSH died between completing the task and saying so. Either its log or its output may be ahead."""
+        stream, log = self._stream, self._log()
         summary = log.summary()
-        if self._stream.is_in_turn or self._first_turn is None or not (summary and summary.ending):
+        if self._first_turn is None or not (summary and summary.ending):
             return None
-        if summary.ending.kind == "completed":
+        if summary.ending.kind == "completed" and summary.ending.turn >= stream.latest_turn:
             return log.answer(self._first_turn)
-        return attempt.text if attempt.ending == "completed" else None
+        return stream.attempt.text if stream.attempt.ending == "completed" else None
 
     def _made_progress(self) -> bool:
         """A model that looks around, and then repeats the call that takes DSH down, has made none."""

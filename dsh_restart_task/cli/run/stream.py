@@ -15,9 +15,8 @@ SHUT_DOWN = {"kind": "aborted", "reason": {"kind": "disposed"}}
 class Attempt:
     """What one process has reported."""
 
-    #: Its latest turn, by the number that the log gives it.
-    turn: int | None = None
-    #: How that turn ended, unless DSH's own shutdown ended it.
+    has_session: bool = False
+    #: How its latest turn ended, unless DSH's own shutdown ended it.
     ending: str | None = None
     steps: int = 0
     last_call: str = ""
@@ -32,8 +31,9 @@ class Attempt:
 class Stream:
     def __init__(self, emit: Callable[[Event], None]) -> None:
         self.session_id: str | None = None
-        #: By the number that the log gives it.
+        #: Both by the numbers that the log gives them.
         self.first_turn: int | None = None
+        self.latest_turn = 0
         self.attempt = Attempt()
         self._emit = emit
         #: Held back until the first step. Before that the session may not be on disk, and another may replace it.
@@ -61,7 +61,7 @@ class Stream:
         attempt = self.attempt
         match event:
             case {"type": "session"}:
-                self.session_id = event["sessionId"]
+                self.session_id, attempt.has_session = event["sessionId"], True
                 if self._opening is not None:
                     self._opening.append(event)
             case {"type": "final" | "error"}:
@@ -72,6 +72,14 @@ class Stream:
                 self._status(event)
             case _:
                 self._pass(event)
+
+    def complete_turn(self) -> None:
+        """For a turn whose ending reached the log and not the pipe."""
+        self.attempt.withheld.clear()
+        if self._is_in_step:
+            self._status({"type": "status", "phase": "step_end"})
+        if self.is_in_turn:
+            self._status({"type": "status", "phase": "turn_end", "reason": {"kind": "completed"}})
 
     def close(self, closing: Event | None) -> None:
         for event in self.attempt.withheld:
@@ -84,7 +92,7 @@ class Stream:
         attempt = self.attempt
         match event["phase"]:
             case "turn_start":
-                attempt.turn, attempt.ending = event["turn"], None
+                self.latest_turn, attempt.ending = event["turn"], None
                 if self.is_in_turn:
                     return
                 self.first_turn = self.first_turn or event["turn"]
