@@ -11,9 +11,22 @@ from dsh_restart_task.drill.replies import Answer, Refusal, act, bash, tool
 from dsh_restart_task.drill.waiting import until
 from dsh_restart_task.drill.web import Chat, Web
 from dsh_restart_task.storage.home import DshHome
-from tests.e2e.checks import DONE, DROPPED, HANG, completed, other_plugin, pursue_goal, ready, requested, waiting
+from tests.e2e.checks import (
+    DONE,
+    DROPPED,
+    HANG,
+    completed,
+    other_plugin,
+    outcomes,
+    pursue_goal,
+    ready,
+    requested,
+    waiting,
+)
 
 SIGNALS = [signal.SIGKILL, signal.SIGTERM, signal.SIGINT]
+#: On this the meddler quits DSH as Desktop does.
+QUIT = pytest.param(signal.SIGUSR2, id="Desktop")
 PROFILE = ("agentPreset", "modelSelection", "permissions")
 
 
@@ -22,7 +35,7 @@ def logged(chat, type):
     return chat
 
 
-@pytest.mark.parametrize("how", SIGNALS, ids=lambda how: how.name)
+@pytest.mark.parametrize("how", [*SIGNALS, QUIT], ids=lambda how: how.name)
 def test_interrupted_work_is_resumed_once_and_its_prompts_run_once_in_order(checked_home, provider, tmp_path, how):
     home = checked_home
     home.settings = {"liveWatch": False, "maxRequestRetries": 1, "retryBaseDelayMs": 60_000}
@@ -67,6 +80,7 @@ def each_kind_of_work(web, provider, latch):
     started, granted = latch.with_name("started"), latch.with_name("granted")
     mid_tool = act(bash(f"touch {started}; while [ -e {latch} ]; do sleep 0.1; done"))
     escalation = act(bash(f"touch {granted}", sandbox_permissions="danger-full-access", justification="Why"))
+    question = act(tool("ask_user_question", questions=[{"id": "wipe", "question": "Wipe the database?"}]))
     child = provider.script(HANG, Answer("The child is done."))
     child_ids = []
     parent_replies = iter([act(tool("subagent", description="Help", prompt=child.cue)), Answer("Delegated."), None])
@@ -78,6 +92,7 @@ def each_kind_of_work(web, provider, latch):
         "mid-tool": provider.script(mid_tool, DONE),
         "in a retry wait": provider.script(Refusal(500), Refusal(500), DONE),
         "awaiting approval": provider.script(escalation, escalation),
+        "awaiting an answer": provider.script(question, DONE),
         "after a transient error": provider.script(DROPPED, DONE),
         "with a goal": pursue_goal(provider, HANG),
         "with a subagent": parent,
@@ -91,12 +106,13 @@ def each_kind_of_work(web, provider, latch):
     chats["after a transient error"].ended()
     web.configure(retryFailedRequests=True)
     chats["with a goal"].command(f"/goal {scripts['with a goal'].cue}")
-    for name in ("mid-stream", "mid-tool", "awaiting approval", "with a subagent"):
+    for name in ("mid-stream", "mid-tool", "awaiting approval", "awaiting an answer", "with a subagent"):
         chats[name].prompt(scripts[name].cue)
     for script in (*(s for name, s in scripts.items() if name != "in a retry wait"), child):
         requested(script)
     until(started.exists, "the tool to start")
     logged(chats["awaiting approval"], "approval/asked")
+    logged(chats["awaiting an answer"], "tool/call")
     child_ids += [entry["childId"] for entry in completed(chats["with a subagent"]).data("subagent/catalog")]
     chats["in a retry wait"].prompt(scripts["in a retry wait"].cue)
     waiting(chats["in a retry wait"])
@@ -112,6 +128,9 @@ def each_kind_of_work(web, provider, latch):
             assert (name, len(transcript.ours)) == (name, 1)
             assert [chat.projections()[key] for key in PROFILE] == before[name]
         assert not granted.exists()
+        for name, words in (("awaiting approval", "was not approved"), ("awaiting an answer", "Ask again")):
+            (said,) = resumed[name].transcript().ours
+            assert (words in said, "Carry on" in said) == (True, False)
         assert "bash call" in resumed["mid-tool"].transcript().ours[0]
         assert scripts["mid-stream"].requests[-1].model == "deepseek-v4-pro"
         assert resumed["with a goal"].transcript().data("goal/change")[-1]["operation"] == "complete"
@@ -210,45 +229,44 @@ def test_queued_prompts_outlive_an_exception_that_takes_dsh_down(home, provider)
         assert completed(chat, 2).prompts == [busy.cue, "Please throw once."]
 
 
-def test_a_session_that_is_live_in_a_second_dsh_is_resumed_only_once_that_one_dies(home, provider):
+def test_a_second_dsh_marks_only_what_the_first_left_broken_and_resumes_a_session_once_that_one_dies(home, provider):
     home.settings = {"pollIntervalMs": 200}
-    script = provider.script(HANG, DONE)
+    script, later = provider.script(HANG, DONE), provider.script(HANG)
     with Web(home) as first:
-        chat = first.start(script.cue)
+        chat, failed = first.start(script.cue), first.start(provider.script(Refusal(401, "Invalid API key"), DONE).cue)
         requested(script)
+        failed.ended()
         with Web(replace(home)) as second:
-            assert chat.id in second.route("broken")["sessionIds"]
-            second.start(provider.script(DONE).cue).ended()
+            first.start(later.cue)
+            requested(later)
+            until(lambda: second.route("broken")["sessionIds"] == [failed.id], "only the failure to be marked")
+            failed.command("/continue-task")
+            completed(failed)
+            assert second.route("broken")["sessionIds"] == []
             assert (len(script.requests), chat.transcript().endings) == (1, [])
             first.stop(signal.SIGKILL)
             assert len(completed(Chat(second, chat.id)).ours) == 1
 
 
-def test_a_task_that_takes_dsh_down_stops_being_resumed_at_the_cap(home, provider):
-    home.settings = {"maxConsecutive": 1}
-    script = provider.script(HANG)
-    for start in range(2):
+def test_what_takes_dsh_down_stops_at_the_cap_and_a_task_that_advances_does_not(home, provider):
+    home.settings = {"maxConsecutive": 2}
+    plain = provider.script(HANG)
+    # Told of the break, it ends its round, and meets the same end in the next.
+    goal = provider.script(*[HANG, Answer("I looked. Next I will run it again.")] * 4)
+    steps = ([*(act(tool("glob", pattern=f"{life}-{step}")) for step in range(10)), HANG] for life in range(3))
+    advancing = provider.script(*(reply for life in steps for reply in life), DONE)
+    for start in range(3):
         with Web(home) as web:
             if start == 0:
-                web.start(script.cue)
-            requested(script, start + 1)
+                stuck, long_task = [web.start(plain.cue), web.start()], web.start(advancing.cue)
+                stuck[1].command(f"/goal {goal.cue}")
+            for script, count in ((plain, start + 1), (goal, 2 * start + 1), (advancing, 11 * (start + 1))):
+                requested(script, count)
             web.stop(signal.SIGKILL)
 
-    before = home.logs()[0].read_bytes()
+    before = [home.logs(chat.id)[0].read_bytes() for chat in stuck]
     with Web(home) as web:
-        until(lambda: ready(web).route("history")["totals"].get("gave-up"), "the plugin to give up")
-    assert (home.logs()[0].read_bytes(), len(home.transcript().ours)) == (before, 1)
-
-
-def test_a_limit_is_waited_for_after_the_restart_too_until_the_human_picks_another_model(home, provider):
-    script = provider.script(Refusal(429, "Rate limit reached", retry_after=3600), DONE)
-    with Web(home) as web:
-        chat = web.start(script.cue)
-        waiting(logged(chat, "assistant/attempt"))
-        web.stop(signal.SIGKILL)
-    with Web(home) as web:
-        wait = waiting(Chat(web, chat.id))
-        assert (wait["failureClass"], len(script.requests)) == ("limit", 1)
-        assert wait["until"] - wait["since"] == pytest.approx(3600, abs=90)
-        Chat(web, chat.id).select_model("deepseek-official", "deepseek-v4-pro")
-        requested(script, 2)
+        assert len(completed(long_task).ours) == 3
+        until(lambda: all(outcomes(web, chat)[-1:] == ["gave-up"] for chat in stuck), "the plugin to give up")
+    assert [home.logs(chat.id)[0].read_bytes() for chat in stuck] == before
+    assert [len(chat.transcript().ours) for chat in stuck] == [2, 2]

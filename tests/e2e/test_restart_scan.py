@@ -3,7 +3,9 @@
 import json
 import shutil
 import signal
+import sqlite3
 import time
+from contextlib import closing
 
 import pytest
 
@@ -13,7 +15,7 @@ from dsh_restart_task.drill.waiting import until
 from dsh_restart_task.drill.web import Chat, Web
 from dsh_restart_task.storage.home import DshHome
 from dsh_restart_task.storage.journal import Journal
-from tests.e2e.checks import DONE, DROPPED, HANG, completed, never, outcomes, ready, requested
+from tests.e2e.checks import DONE, DROPPED, HANG, completed, never, other_plugin, outcomes, ready, requested
 
 pytestmark = pytest.mark.xdist_group("restart-scan")
 
@@ -70,7 +72,7 @@ def test_old_and_abandoned_work_is_marked_but_not_resumed(home, provider):
         for log in (recent, resumable):
             completed(chat_of(web, log))
         until(lambda: outcomes(web, chat_of(web, left["before"])) == ["left"], "the oldest to be judged")
-        assert set(web.route("broken")["sessionIds"]) == {left["before"].parent.name, left["ctrl-c"].parent.name}
+        assert set(web.route("broken")["sessionIds"]) == {log.parent.name for log in left.values()}
         assert [log.read_bytes() for log in left.values()] == before
 
         assert chat_of(web, left["ctrl-c"]).act("continue")["ok"]
@@ -112,19 +114,53 @@ def test_uncompressed_logs_in_another_folder_are_resumed(home, provider):
         requested(script, 2)
 
 
-@pytest.mark.parametrize("settings", [{"bootGraceMs": 1}, {"resumeOnBoot": False}])
+@pytest.mark.parametrize("settings", [{"bootGraceMs": 1}, {"resumeOnBoot": False}, {"paused": True}], ids=str)
 def test_nothing_is_resumed_with(home, provider, log, settings):
     before = log.read_bytes()
     home.settings = settings
     with Web(home) as web:
         ready(web).start(provider.script(DONE).cue).ended()
+        assert web.route("broken")["sessionIds"] == [log.parent.name]
         # Neither lifting the setting nor a new worker brings the scan back.
-        web.configure(bootGraceMs=HOUR * 1000, resumeOnBoot=True)
+        web.configure(bootGraceMs=HOUR * 1000, resumeOnBoot=True, paused=False)
         worker = web.worker()
         worker.kill()
         until(lambda: web.worker() != worker, "a new worker")
         ready(web)
         never(lambda: log.read_bytes() != before, seconds=1.5)
+
+
+def test_only_the_target_session_is_resumed(home, log):
+    # It is the older, so the other would have gone first.
+    target, before = copy_session(log, age_s=60), log.read_bytes()
+    home.settings = {"targetSessionId": target.parent.name}
+    with Web(home) as web:
+        completed(chat_of(web, target))
+    assert log.read_bytes() == before
+
+
+def test_a_session_that_takes_dsh_down_as_it_loads_is_tried_twice_and_costs_the_others_nothing(home, log):
+    other = copy_session(log, age_s=60)
+    home.patch, home.env = [other_plugin("meddler")], {"FATAL_SESSION": log.parent.name}
+    for _ in range(2):
+        process = Web(home).process
+        try:
+            assert process.wait(90) == -signal.SIGKILL
+        finally:
+            process.kill()
+    with Web(home) as web:
+        until(lambda: outcomes(web, chat_of(web, log)) == ["gave-up"], "the plugin to give up")
+        completed(chat_of(web, other))
+        assert web.route("broken")["sessionIds"] == [log.parent.name]
+
+
+def test_where_the_files_are_not_the_record_dsh_reads_the_sessions_for_us(home, log):
+    """Later releases put a database here. This one goes on with its files, but the plugin no longer reads them."""
+    (home.path / "sessions/.segments").mkdir()
+    old = copy_session(log, age_s=25 * HOUR)
+    with Web(home) as web:
+        assert len(completed(chat_of(web, log)).ours) == 1
+        assert web.route("broken")["sessionIds"] == [old.parent.name]
 
 
 def test_on_interrupted_continues_a_crashed_turn_when_its_session_is_opened(home, log):
@@ -135,11 +171,32 @@ def test_on_interrupted_continues_a_crashed_turn_when_its_session_is_opened(home
         assert completed(chat).endings == ["interrupted", "completed"]
 
 
+def test_while_the_journal_is_locked_older_work_is_marked_and_not_resumed(home, log):
+    journal = DshHome(home.path).journal
+    journal.unlink()
+    Journal(journal).create(first_run_at=time.time() - 2 * HOUR)
+    wanted, abandoned = (copy_session(log, age_s=hours * HOUR) for hours in (1, 3))
+    shutil.rmtree(log.parent)
+    home.settings = {"pollIntervalMs": 200}
+    before = [wanted.read_bytes(), abandoned.read_bytes()]
+    with closing(sqlite3.connect(journal, isolation_level=None)) as lock:
+        lock.execute("BEGIN EXCLUSIVE")
+        with Web(home) as web:
+            assert set(web.route("broken")["sessionIds"]) == {wanted.parent.name, abandoned.parent.name}
+            never(lambda: [wanted.read_bytes(), abandoned.read_bytes()] != before, seconds=1.5)
+            lock.execute("ROLLBACK")
+            completed(chat_of(web, wanted))
+            until(lambda: outcomes(web, chat_of(web, abandoned)) == ["left"], "the abandoned work to be left")
+    assert abandoned.read_bytes() == before[1]
+
+
 def test_a_damaged_journal_is_put_aside_and_stops_no_recovery(home, provider, log):
-    log = copy_session(log, age_s=HOUR)
+    old = copy_session(log, age_s=HOUR)
+    recent = copy_session(log, age_s=log.stat().st_mtime - time.time())
     DshHome(home.path).journal.write_bytes(b"not a database" * 100)
     with Web(home) as web:
-        completed(chat_of(web, log))
+        completed(chat_of(web, recent))
         chat = web.start(provider.script(DROPPED, DONE).cue)
         until(lambda: outcomes(web, chat) == ["recovered"], "a new journal")
         assert web.output.count("is damaged") == 1
+        assert old.parent.name in web.route("broken")["sessionIds"]

@@ -7,6 +7,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 export function apply(ctx) {
   const cancelled = new WeakSet();
   const failuresLeft = new WeakMap();
+  // The way that Desktop quits.
+  process.once('SIGUSR2', () => ctx.get('appExit')(0));
+  // As running out of memory over a large session would.
+  ctx.on('agent/created', ({ agent }) => {
+    if (agent.id === process.env.FATAL_SESSION) process.kill(process.pid, 'SIGKILL');
+  });
   ctx.on('agent/inbox/inserted', ({ agent, message }) => {
     if (!message.content[0]?.text?.includes('throw once') || agent.status !== 'running') return;
     void ctx
