@@ -118,7 +118,7 @@ declare namespace Given {
   type StandIn = { downtime: Given.Downtime; answeredBy?: string | null; refusedInTurn?: number | null };
   type StepTally = { beganAt: number; retries?: number | null; glitches?: number | null; stalls?: number | null; longWaits?: number | null; longWaitedS?: number | null; isModerated?: boolean | null; leftAt?: number | null; planned?: Given.Pause | null };
   type Stopping = { session: Given.Session; text: string; calls?: readonly (Given.FinishedCall)[] | null; callsAtNudge?: number | null; nudges?: number | null; completedTodos?: number | null; isInPlanMode?: boolean | null; isGoalDriven?: boolean | null; hasBackgroundWork?: boolean | null };
-  type Summary = { session: Given.Session; ending: Given.Ending | null; folder?: string | null; parentId?: string | null; logBytes?: number | null; movedOnAt?: number | null };
+  type Summary = { session: Given.Session; ending?: Given.Ending | null; folder?: string | null; parentId?: string | null; logBytes?: number | null; movedOnAt?: number | null };
   type Text = { en: string; zh: string };
   type Ticket = { sessionId: string; mode: "interactive" | "headless" | "sdk"; route?: string | null; since: number; pause: Given.Pause; reason: Given.Text; advice?: Given.Text | null; failureClass?: "outage" | "glitch" | "limit" | "permanent" | "dsh" | null; longWait?: Given.LongWait | null; otherRoutes?: readonly (string)[] | null; isForSpare?: boolean | null; wasRefusedAgain?: boolean | null };
   type ToolCall = { name: string; id: string; at?: number | null; awaitsApproval?: boolean | null };

@@ -11,8 +11,8 @@ from dsh_restart_task.text import Text
 ABANDONED_AFTER_S = 5 * 60
 #: DSH stalls noticeably while it loads a log of this size.
 LARGE_LOG_BYTES = 2 << 20
-#: Whatever `maxConsecutive` is, since each of these costs every other session its turn too.
-MAX_FAILED_LOADS = 2
+#: One death over a load may be chance, and DSH must stay up in the end whatever `maxConsecutive` is.
+FEWEST_LOADS, MOST_LOADS = 2, 5
 #: Lets the sessions resumed so far send their requests before DSH is kept busy again.
 FIRST_REQUEST_S = 0.5
 BEFORE_RISKY_S = 1
@@ -31,8 +31,8 @@ IN_DOUBT = Text(
     "无法读取恢复记录，因此无法判断这项任务是否已被放弃。",
 )
 KILLS_DSH = Text(
-    "DSH went down twice while it was loading this session, which may be too large for its memory.",
-    "DSH 两次在加载该会话时退出，该会话可能超出了它的内存。",
+    "DSH went down each time it loaded this session, which may be too large for its memory.",
+    "DSH 每次加载该会话时都会退出，该会话可能超出了它的内存。",
 )
 
 
@@ -71,7 +71,7 @@ def why_stale(leftover: Leftover, settings: Settings, now: float) -> Leave | Non
         return Leave(reason=TOO_OLD)
     if not leftover.folder_exists:
         return Leave(reason=FOLDER_GONE)
-    if leftover.failed_loads >= MAX_FAILED_LOADS:
+    if leftover.failed_loads >= max_failed_loads(settings):
         return Leave(reason=KILLS_DSH, gives_up=True)
     if not leftover.has_journal:
         is_recent = now - (leftover.ctrl_c_at or leftover.broke_at) <= ABANDONED_AFTER_S
@@ -84,6 +84,11 @@ def why_stale(leftover: Leftover, settings: Settings, now: float) -> Leave | Non
         return None
     back_at = min((start for start in leftover.starts if start > since), default=now)
     return Leave(reason=reason) if back_at - since > ABANDONED_AFTER_S else None
+
+
+def max_failed_loads(settings: Settings) -> int:
+    """Each one interrupts the other resumed sessions too, which must be left a turn."""
+    return max(FEWEST_LOADS, min(settings.max_consecutive - 1, MOST_LOADS)) if settings.max_consecutive else MOST_LOADS
 
 
 def is_starting_up(uptime_s: float, settings: Settings) -> bool:

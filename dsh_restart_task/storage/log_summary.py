@@ -29,8 +29,8 @@ Event = dict[str, Any]
 @dataclass(frozen=True, kw_only=True)
 class Summary:
     session: Session
-    #: `None` before the session's first turn of its own.
-    ending: Ending | None
+    #: `None` before the session's first turn of its own, and while it runs in the DSH that reads it for us.
+    ending: Ending | None = None
     folder: str = ""
     parent_id: str | None = None
     log_bytes: int = 0

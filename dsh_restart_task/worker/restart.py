@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from dsh_restart_task.decisions import Leave
-from dsh_restart_task.policy.restart import IN_DOUBT, MAX_FAILED_LOADS, Resume, in_groups, is_starting_up
+from dsh_restart_task.policy.restart import IN_DOUBT, Resume, in_groups, is_starting_up, max_failed_loads
 from dsh_restart_task.records import Outcome
 from dsh_restart_task.storage.journal import Memory
 from dsh_restart_task.storage.load_marks import LoadMarks
@@ -95,8 +95,8 @@ class Resumer:
 
     async def before_inspecting(self, session_id: str, started_at: float) -> bool:
         """Whether to go ahead. Reading a session can take DSH down as well as opening it."""
-        if len(self._loads.by_session().get(session_id, ())) >= MAX_FAILED_LOADS:
-            await self._report_once(session_id, "DSH went down twice while it was loading it")
+        if len(self._loads.by_session().get(session_id, ())) >= max_failed_loads(self._services.settings):
+            await self._report_once(session_id, "DSH went down each time it loaded it")
             return False
         self._loads.add(session_id, started_at)
         return True

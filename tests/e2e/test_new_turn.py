@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from dsh_restart_task.drill.replies import Answer, Refusal, act, bash
+from dsh_restart_task.drill.replies import Answer, Refusal, act, bash, tool
 from dsh_restart_task.drill.waiting import until
 from tests.e2e.checks import DONE, DROPPED, HANG, never, other_plugin, outcomes, pursue_goal, requested, waiting
 
@@ -48,6 +48,30 @@ def test_the_command_says_so_when_there_is_nothing_to_continue_or_the_task_runs(
     assert "still running" in chat.command("/continue-task")["text"]
     chat.stop()
     assert chat.ended(2).ours == []
+
+
+def test_the_command_goes_on_with_open_todos_after_a_completed_turn(web, provider):
+    def plan(status):
+        return act(tool("todo_write", todos=[{"content": "Fix the parser", "status": status}]))
+
+    chat = web.start(provider.script(plan("pending"), Answer("Shall I begin?"), plan("completed"), DONE).cue)
+    chat.ended()
+    assert chat.command("/continue-task") == {"kind": "success"}
+    assert "todo list" in chat.ended(2).ours[0]
+    assert "nothing to continue" in chat.command("/continue-task")["text"]
+
+
+def test_a_stopped_goal_is_not_armed_by_the_continuation_of_a_later_turn(web, provider, tmp_path):
+    job = bash(f"while [ ! -e {tmp_path}/done ]; do sleep 0.1; done", run_in_background=True)
+    script = provider.script(act(tool("create_goal", objective="Rewrite it all"), job), HANG, DROPPED, DONE)
+    chat = web.start(script.cue)
+    requested(script, 2)
+    chat.stop()
+    chat.ended()
+    (tmp_path / "done").touch()
+    transcript = chat.ended(3)
+    assert transcript.endings == ["aborted", "error", "completed"]
+    assert [change["operation"] for change in transcript.data("goal/change")] == ["create"]
 
 
 def test_many_presses_at_once_send_one_continuation(web, provider):

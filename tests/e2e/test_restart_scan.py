@@ -97,7 +97,8 @@ def test_a_log_that_cannot_be_read_is_reported_once_and_stops_nothing(home, prov
     with Web(home) as second:
         second.start(provider.script(DONE).cue).ended()
         assert ready(second).route("history")["totals"]["unreadable"] == 3
-    assert [(first.output + second.output).count(log.parent.name) for log in (empty, corrupt, newer)] == [1] * 3
+    lines = (first.output + second.output).splitlines()
+    assert [sum(log.parent.name in line for line in lines) for log in (empty, corrupt, newer)] == [1] * 3
     assert [log.read_bytes() for log in (empty, corrupt, newer)] == before
 
 

@@ -3,6 +3,7 @@
 The machine plays the part of the log: it derives the facts that the bridge's projection would.
 """
 
+import math
 from dataclasses import replace
 
 from hypothesis import settings as hypothesis_settings
@@ -13,6 +14,8 @@ from dsh_restart_task.classify.judge import classify
 from dsh_restart_task.decisions import Continue, GoOn, Retry
 from dsh_restart_task.events import Ending, Idle, Mode, Occasion, RequestError, Session, ShortReply, TurnTally
 from dsh_restart_task.failures import FailureClass
+from dsh_restart_task.policy.continuation import CAPPED
+from dsh_restart_task.policy.progress import credit_progress
 from dsh_restart_task.settings import Settings
 from dsh_restart_task.worker.hooks import Hooks
 from tests.unit.samples import BAD_KEY, GLITCH, OUTAGE, THROTTLE, limit
@@ -44,21 +47,23 @@ class OneSession(RuleBasedStateMachine):
         self.session = Session(id="s")
         self.now = 0.0
         self.turn = 0
-        self.continued = set()
+        #: Counted here, apart from the streak that the plugin hands itself.
+        self.unasked_in_a_row = 0
         self.open_turn(streak=0)
 
     def open_turn(self, streak, trigger=None):
         self.turn += 1
-        self.session = replace(self.session, streak=streak, trigger=trigger, has_output=False)
+        self.session = replace(self.session, streak=streak, trigger=trigger, has_output=False, completed_steps=0)
+        self.is_cancelled = False
         self.ending, self.turn_tally, self.pieces = None, TurnTally(), 0
         self.open_step()
 
     def open_step(self):
         self.step_tally, self.retried, self.waited_s = None, [], 0.0
 
-    def end(self, kind, occasion=Occasion.ENDED, **details):
+    def end(self, kind, occasion=Occasion.ENDED, cancels=False, **details):
         self.ending = Ending(turn=self.turn, at=self.now, kind=kind, **details)
-        self.look(occasion)
+        self.look(occasion, cancels)
 
     @rule(change=CHANGES)
     def change_a_setting(self, change):
@@ -68,12 +73,15 @@ class OneSession(RuleBasedStateMachine):
     @rule(mode=st.sampled_from(Mode))
     def prompt(self, mode):
         self.session = replace(self.session, mode=mode)
+        self.unasked_in_a_row = 0
         self.open_turn(streak=0)
 
     @is_running
-    @rule()
-    def run_a_tool(self):
-        self.session = replace(self.session, has_output=True)
+    @rule(steps=st.sampled_from([1, 1, 4, 10]))
+    def run_tools(self, steps):
+        self.session = replace(self.session, has_output=True, completed_steps=self.session.completed_steps + steps)
+        if self.session.completed_steps >= 10:
+            self.unasked_in_a_row = 0
         self.open_step()
 
     @is_running
@@ -82,9 +90,9 @@ class OneSession(RuleBasedStateMachine):
         self.end("aborted", aborted_by=by)
 
     @is_running
-    @rule()
-    def crash(self):
-        self.end("interrupted", Occasion.BOOT)
+    @rule(cancels=st.booleans())
+    def crash(self, cancels):
+        self.end("interrupted", Occasion.BOOT, cancels)
 
     @is_running
     @rule(has_text=st.booleans())
@@ -137,34 +145,47 @@ class OneSession(RuleBasedStateMachine):
         if self.session.mode is not Mode.INTERACTIVE and delay_s > 0.1:
             assert sum(s for _, s in self.retried) <= settings.script_wait_ms / 1000 + 2
 
-    @rule(occasion=st.sampled_from(Occasion))
-    def look(self, occasion):
-        """The session is opened, found by a restart or continued by hand, perhaps twice for one break."""
+    @rule(occasion=st.sampled_from(Occasion), cancels=st.booleans())
+    def look(self, occasion, cancels):
+        """The session is opened, found by a restart or continued by hand. The human may cancel what is decided."""
         failure = self.ending.failure if self.ending else None
-        idle = Idle(
-            session=self.session, occasion=occasion, ending=self.ending, is_running=self.ending is None, now=self.now
+        idle = credit_progress(
+            Idle(
+                session=self.session,
+                occasion=occasion,
+                ending=self.ending,
+                is_running=self.ending is None,
+                is_settled=self.is_cancelled,
+                now=self.now,
+            )
         )
         verdict = classify(failure) if failure else None
         decision = PLUGINS.decide_idle(idle, verdict, self.settings)
         if not isinstance(decision, Continue):
+            if decision.reason == CAPPED.format(count=idle.session.streak):
+                assert self.unasked_in_a_row >= self.settings.max_consecutive
             return
         assert self.ending is not None
-        assert self.turn not in self.continued
-        self.continued.add(self.turn)
         if occasion is Occasion.BY_HAND:
+            self.unasked_in_a_row = 0
             self.open_turn(0, decision.trigger)
             return
 
+        assert not self.is_cancelled
         assert self.ending.aborted_by != "user"
         assert self.ending.kind != "max-tokens"
         assert not self.settings.paused
         assert self.session.mode is not Mode.SDK
-        assert self.session.streak < (self.settings.max_consecutive or self.session.streak + 1)
+        assert self.unasked_in_a_row < (self.settings.max_consecutive or math.inf)
         if failure:
             assert failure.code != BAD_KEY.code
             assert self.now + decision.delay_s >= failure.at + (failure.retry_after_s or 0)
+        if cancels:
+            self.is_cancelled = True
+            return
         self.now += decision.delay_s
-        self.open_turn(self.session.streak + 1, decision.trigger)
+        self.unasked_in_a_row += 1
+        self.open_turn(idle.session.streak + 1, decision.trigger)
 
 
 TestOneSession = OneSession.TestCase

@@ -1,4 +1,4 @@
-"""Which interrupted work a restart still wants."""
+"""Which interrupted work a restart still wants, and in what order."""
 
 import pytest
 
@@ -34,6 +34,11 @@ def test_why_work_is_stale(leftover, reason):
 def test_work_stays_wanted_when_dsh_was_back_in_time_but_died_before_getting_to_it(doubt):
     assert why_stale(Leftover(broke_at=50_000, starts=(50_010, 60_000), **doubt), Settings(), NOW) is None
     assert why_stale(Leftover(broke_at=50_000, starts=(60_000,), **doubt), Settings(), NOW) is not None
+
+
+@pytest.mark.parametrize(("cap", "loads"), [(1, 2), (3, 2), (4, 3), (50, 5), (0, 5)])
+def test_failed_loads_are_bounded_under_any_cap(cap, loads):
+    assert restart.max_failed_loads(Settings(max_consecutive=cap)) == loads
 
 
 def test_the_first_session_and_each_risky_one_are_opened_alone():
