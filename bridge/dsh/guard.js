@@ -128,7 +128,7 @@ export class Guard {
  */
 function relay(ours, upstream, fail) {
   let source = ours[Symbol.asyncIterator]();
-  /** @param {IteratorResult<Chunk>} result */
+  /** @type {(result: IteratorResult<Chunk>) => IteratorResult<Chunk> | Promise<IteratorResult<Chunk>>} */
   const pass = (result) => {
     if (result.done) return upstream.close().then(() => result);
     upstream.passedOn(result.value);
