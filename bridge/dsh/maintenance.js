@@ -31,8 +31,7 @@ export async function shareDuring({ agent }, signal, wait) {
   const runMaintenance = agent.runMaintenance;
   /** @type {Promise<unknown> | undefined} */
   let theirs;
-  /** @type {Agent['runMaintenance']} */
-  const share = (job) => {
+  const share = (/** @type {(signal: AbortSignal) => Promise<unknown>} */ job) => {
     if (theirs) return runMaintenance.call(agent, job);
     const done = (async () => job(signal))();
     theirs = Promise.allSettled([done]).then(() => (theirs = undefined));

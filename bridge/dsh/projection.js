@@ -1,6 +1,12 @@
 // The projection: what the log says about the latest turn and about the plugin's own turns.
 // `storage/log_summary.py` works out the ending and the counts from a log's tail. `tests/data/turns.json` tests both.
-import { AUTOMATIC_TRIGGERS, PRODUCER_KIND, PROJECTION_KEY, TRIGGERS } from '../../lib/contract.js';
+import {
+  AUTOMATIC_TRIGGERS,
+  INTERRUPTED_ENDINGS,
+  PRODUCER_KIND,
+  PROJECTION_KEY,
+  TRIGGERS,
+} from '../../lib/contract.js';
 import { Unavailable } from './guard.js';
 import { isOutput, textOf } from './messages.js';
 
@@ -50,6 +56,7 @@ export function init() {
     failure: null,
     isHumanTurn: false,
     isReopened: false,
+    passedOver: null,
     prompt: '',
   };
 }
@@ -87,9 +94,10 @@ export function describeFailure({ code, message, status, providerRetryAfterMs },
 /** @type {Folds<Turns>} */
 export const FOLDS = {
   'turn/start'(state, { data, time }) {
-    const { turn, resumedTurns } = state.view;
+    const { turn, ending, resumedTurns } = state.view;
     const trigger = state.sent?.trigger ?? null;
-    const isResume = trigger === TRIGGERS.RESUME && state.view.ending?.kind !== 'completed';
+    const isResume = trigger === TRIGGERS.RESUME && ending?.kind !== 'completed';
+    const passedOver = isAmong(ending, INTERRUPTED_ENDINGS) ? ending : state.passedOver;
     return {
       ...show(state, {
         turn: data.turn,
@@ -105,6 +113,7 @@ export const FOLDS = {
       failure: null,
       isHumanTurn: false,
       isReopened: false,
+      passedOver: trigger ? null : passedOver,
     };
   },
 
@@ -130,6 +139,7 @@ export const FOLDS = {
       const { turn, ownTurns } = state.view;
       return state.isHumanTurn ? undefined : show(state, { ownTurns: [...ownTurns, turn] });
     }
+    if (data.source.kind === 'goal') return { ...state, passedOver: null };
     if (data.source.kind !== 'user') return undefined;
     return { ...afterHumanInput(state, time), prompt: textOf(data.content).slice(0, PROMPT_CHARS) };
   },
@@ -183,7 +193,9 @@ export const FOLDS = {
 
   // DSH logs this whenever it opens a stored session. A fork starts clean: the ending that it inherits is its parent's.
   'session/end-seed': (state, { data }) =>
-    data.inherited ? { ...show(state, { ending: null }), ...FRESH_COUNTS } : { ...state, isReopened: true },
+    data.inherited
+      ? { ...show(state, { ending: null }), ...FRESH_COUNTS, passedOver: null }
+      : { ...state, isReopened: true },
 };
 
 /**
@@ -191,8 +203,8 @@ export const FOLDS = {
  * @param {number} time
  */
 function afterHumanInput(state, time) {
-  const humanInputs = state.humanInputs + 1;
-  return { ...state, ...FRESH_COUNTS, workingSince: time / 1000, trigger: null, humanInputs, isHumanTurn: true };
+  const counts = { ...FRESH_COUNTS, workingSince: time / 1000, humanInputs: state.humanInputs + 1 };
+  return { ...state, ...counts, trigger: null, isHumanTurn: true, passedOver: null };
 }
 
 /** @param {Message} message */

@@ -44,6 +44,8 @@ interface Turns {
   isHumanTurn: boolean;
   /** DSH has opened the session again since its latest turn. */
   isReopened: boolean;
+  /** A turn that a restart cut off, and that only the likes of reminders have followed. */
+  passedOver: Ending | null;
   /** How the human's latest prompt begins. */
   prompt: string;
 }

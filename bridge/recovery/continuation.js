@@ -221,6 +221,7 @@ export class Continuations {
     const idle = {
       session: describeSession(this.#door, session),
       ending: turnsOf(session).view.ending,
+      passedOver: turnsOf(session).passedOver,
       isSettled: this.notes.read(session).isStopped,
       cutAnswer: cutAnswerOf(session),
       ...describeUnfinished(this.#door, session),

@@ -79,7 +79,8 @@ export class Restart {
     const ids = new Set([...stored, ...inspected.map(({ session }) => session.id)]).difference(this.#held);
     // A log is written a moment late.
     for (const session of openSessions(this.#door)) {
-      if (!session.isSubagent && isBroken(turnsOf(session).view.ending)) ids.add(session.id);
+      const { view, passedOver } = turnsOf(session);
+      if (!session.isSubagent && (isBroken(view.ending) || passedOver)) ids.add(session.id);
       else ids.delete(session.id);
     }
     return { sessionIds: [...ids], now };
@@ -164,7 +165,12 @@ export class Restart {
         /** @type {import('./continuation.js').Facts} */
         const facts = { occasion: 'boot', interruptedSubagents: subagents, subagentsAdvanced };
         // A wait may last for hours, and the next session need not.
-        await new Promise((onWait) => void this.#continuations.consider(session, facts, { onWait }).then(onWait));
+        /** @type {PromiseWithResolvers<void>} */
+        const waiting = Promise.withResolvers();
+        await Promise.race([
+          waiting.promise,
+          this.#continuations.consider(session, facts, { onWait: waiting.resolve }),
+        ]);
         // From here on the log counts this resume.
         await flush(this.#door, session);
       }

@@ -59,6 +59,8 @@ class Idle:
     session: Session
     occasion: Occasion
     ending: Ending | None = None
+    #: An earlier turn that a restart cut off, and that only the likes of reminders have followed.
+    passed_over: Ending | None = None
     is_running: bool = False
     #: How the model's latest text ends.
     tail: str = ""

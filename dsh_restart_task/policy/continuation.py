@@ -36,6 +36,8 @@ COMMAND_WAIT_S = 10 * 60
 def decide_continuation(idle: Idle, verdict: Verdict | None, settings: Settings) -> Continue | Leave:
     """For a session that `veto_continuation` has let through."""
     broken = break_of(idle.ending)
+    if broken is None and idle.occasion is Occasion.BY_HAND:
+        broken = break_of(idle.passed_over)
     if broken:
         reason = describe(broken, verdict)
     elif idle.interrupted_subagents:

@@ -43,6 +43,20 @@ test('only a broken turn that a restart went on from is shown as resumed', () =>
   );
 });
 
+test('an interrupted turn stays unfinished through reminders, until the human or the plugin takes it up', () => {
+  const reminded = [
+    start(1),
+    end('interrupted'),
+    start(2),
+    event('user/message', message('r', 'schedule')),
+    end('completed'),
+  ];
+  const ours = splice({ inserted: [message('a', 'dsh-restart-task', { trigger: 'by-hand' })] });
+  const sequels = [[], [start(3), end('completed')], [start(3), event('user/message', message('p'))], [ours, start(3)]];
+  const kinds = sequels.map((sequel) => turnsIn([...reminded, ...sequel]).passedOver?.kind);
+  assert.deepEqual(kinds, ['interrupted', 'interrupted', undefined, undefined]);
+});
+
 test('a compaction shows from the end of a turn to the start of the next', () => {
   const compacted = event('compaction/summary');
   const logs = [

@@ -3,6 +3,7 @@
 All the sessions go through one kill of DSH.
 """
 
+import json
 import signal
 from dataclasses import dataclass
 from pathlib import Path
@@ -67,10 +68,19 @@ def at_a_limit(web, provider, _):
 
 
 def with_a_reminder(web, provider, _):
-    """Staged last, and due at once. Were it delivered before the kill, it would still be in the queue."""
-    script = provider.script(act(tool("schedule_create", prompt="Drink", title="Water", after_seconds=2)), HANG, DONE)
+    """It falls due while DSH is down, or on a slow machine is in the queue by then."""
+    script = provider.script(act(tool("schedule_create", prompt="Drink", title="Water", after_seconds=4)), HANG, DONE)
     chat = web.start(script.cue)
     requested(script, 2)
+    return chat, script
+
+
+def abandoned_with_a_reminder(web, provider, folder):
+    """By its note, Ctrl+C cut it off long ago. Staged last, so that its reminder is still to come."""
+    chat, script = with_a_reminder(web, provider, folder)
+    note = web.home.path / "restart-task" / "notes" / f"{chat.id}.json"
+    note.parent.mkdir(parents=True, exist_ok=True)
+    note.write_text(json.dumps({"format": 1, "sessionId": chat.id, "turn": 1, "note": {"ctrlCAt": 1}}))
     return chat, script
 
 
@@ -81,6 +91,7 @@ STAGES = {
     "limit": at_a_limit,
     "limit to stop": at_a_limit,
     "reminder": with_a_reminder,
+    "abandoned": abandoned_with_a_reminder,
 }
 
 
@@ -129,6 +140,15 @@ def test_an_overdue_reminder_runs_after_the_resume(restarted):
     transcript = completed(restarted["reminder"].chat, 2)
     sources = [message["source"]["kind"] for message in transcript.data("user/message")]
     assert [kind for kind in sources if kind in ("dsh-restart-task", "schedule")] == ["dsh-restart-task", "schedule"]
+
+
+def test_a_reminder_does_not_make_a_task_that_was_left_look_finished(restarted):
+    chat = restarted["abandoned"].chat
+    assert completed(chat).ours == []
+    assert chat.id in chat.web.route("broken")["sessionIds"]
+    assert chat.command("/continue-task") == {"kind": "success"}
+    assert "did not finish" in completed(chat, 2).ours[0]
+    assert chat.id not in chat.web.route("broken")["sessionIds"]
 
 
 def test_a_limit_is_named_and_waited_for_with_compaction_allowed_until_the_human_picks_another_model(restarted):

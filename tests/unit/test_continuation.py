@@ -68,6 +68,7 @@ def decide(occasion, ending, settings=None, **facts):
         (BY_HAND, failed(TOOL_LOOP_CODE), {}, {}, Trigger.BY_HAND),
         (BY_HAND, failed(STALL_CODE), {}, {}, Trigger.BY_HAND),
         (BY_HAND, COMPLETED, {}, {"open_todos": 1}, Trigger.BY_HAND),
+        (BY_HAND, COMPLETED, {}, {"passed_over": CRASHED}, Trigger.BY_HAND),
     ],
 )
 def test_what_is_continued(occasion, ending, settings, facts, trigger):
@@ -82,6 +83,7 @@ def test_what_is_continued(occasion, ending, settings, facts, trigger):
         (BY_HAND, DROPPED, {}, {"is_running": True}, vetoes.RUNNING),
         (BY_HAND, DROPPED, {}, {"is_archived": True}, vetoes.ARCHIVED),
         (OPENED, COMPLETED, AUTO, {"open_todos": 1}, continuation.NOTHING),
+        (BOOT, COMPLETED, AUTO, {"passed_over": CRASHED}, continuation.NOTHING),
         (OPENED, CRASHED, {}, {}, continuation.NOT_CHOSEN),
         (OPENED, CRASHED, AUTO, {"is_subagent": True}, continuation.NOT_OURS),
         (ENDED, DROPPED, {}, {"is_subagent": True}, continuation.NOT_OURS),
