@@ -65,13 +65,13 @@ export class Restart {
    * @param {AbortSignal} signal
    */
   async willResume(sessionId, signal) {
-    await this.#whenPlanned(signal);
+    await this.#awaitWhileUp(this.#planned.promise, signal);
     return this.#due.has(sessionId);
   }
 
   /** The sessions to mark in the sidebar, as of `now`, or `null` without a worker. @param {AbortSignal} signal */
   async broken(signal) {
-    await this.#whenPlanned(signal);
+    await this.#awaitWhileUp(this.#planned.promise, signal);
     const now = Date.now() / 1000;
     const stored = await this.#worker.ask('brokenSessions', { startedAt: STARTED_AT }, signal);
     if (!stored) return { sessionIds: null, now };
@@ -86,10 +86,18 @@ export class Restart {
     return { sessionIds: [...ids], now };
   }
 
-  /** Resolves once the logs have been read, or there is no worker to read them. @param {AbortSignal} signal */
-  async #whenPlanned(signal) {
-    while (!this.#hasPlan && this.#worker.health.state !== 'down' && !signal.aborted) {
-      await Promise.race([this.#planned.promise, this.#worker.changed(signal)]);
+  /**
+   * Nothing waits for a worker that is not coming.
+   * @param {Promise<void> | undefined} step
+   * @param {AbortSignal} signal
+   */
+  async #awaitWhileUp(step, signal) {
+    let isDone = false;
+    const done = Promise.resolve(step).then(() => (isDone = true));
+    while (!isDone && this.#worker.health.state !== 'down' && !signal.aborted) {
+      const listening = new AbortController();
+      await Promise.race([done, this.#worker.changed(AbortSignal.any([signal, listening.signal]))]);
+      listening.abort();
     }
   }
 
@@ -105,12 +113,16 @@ export class Restart {
     this.#endPlanning();
   }
 
-  /** A reminder that is overdue opens its session at the start, and must queue behind the resume. @param {Session} session */
+  /**
+   * A reminder that is overdue opens its session at the start, and must queue behind the resume.
+   * @param {Session} session
+   */
   #opened(session) {
     const { id } = session;
     const isInterrupted = isAmong(turnsOf(session).view.ending, INTERRUPTED_ENDINGS);
     if (!isInterrupted && this.#hasPlan && !this.#due.has(id)) return;
-    const notBefore = this.#whenPlanned(this.#signal).then(() => this.#due.get(id)?.promise);
+    const itsTurn = this.#planned.promise.then(() => this.#due.get(id)?.promise);
+    const notBefore = this.#awaitWhileUp(itsTurn, this.#signal);
     void this.#continuations.consider(session, { occasion: 'opened' }, { notBefore });
   }
 
