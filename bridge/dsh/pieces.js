@@ -8,8 +8,8 @@ import { isFromHuman } from './session.js';
  * @typedef {object} Pieces
  * @property {string} text the pieces so far, joined
  * @property {string[]} stopped what later pieces held when they were stopped
- * @property {{id: string, seq: number, row?: {turn: number, step: number}}[]} messages the pieces, and our
- *   instructions between them
+ * @property {{id: string, seq: number, row?: {turn: number, step: number}}[]} messages the pieces, and the
+ *   instructions and snapshots between them
  * @property {boolean} isAskedFor the model has been told to go on, so its next reply is a piece
  * @property {number | null} keeps the reply that is about to be logged follows so much of `text`
  */
@@ -17,6 +17,8 @@ import { isFromHuman } from './session.js';
 /** @type {Pieces} */
 export const NO_PIECES = { text: '', stopped: [], messages: [], isAskedFor: false, keeps: null };
 const NEW_TURN_TRIGGERS = [...AUTOMATIC_TRIGGERS, TRIGGERS.BY_HAND];
+/** DSH takes these snapshots again by itself, and an uncut reply would have had none in its middle. */
+const SNAPSHOT_KINDS = ['runtime-context', 'time-context'];
 
 /** @type {((session: Session) => Pieces) | undefined} */
 let read;
@@ -69,7 +71,8 @@ export const FOLDS = {
     // Once the human has spoken, the next reply answers them.
     if (isFromHuman(data)) return NO_PIECES;
     const asks = asksForPiece(data) || (isOurs(data) && NEW_TURN_TRIGGERS.includes(data.source.trigger));
-    return asks ? { ...state, isAskedFor: true, messages: [...state.messages, { id: data.id, seq }] } : undefined;
+    if (!asks && !SNAPSHOT_KINDS.includes(data.source.kind)) return undefined;
+    return { ...state, isAskedFor: state.isAskedFor || asks, messages: [...state.messages, { id: data.id, seq }] };
   },
 
   'assistant/message'(state, { data: { turn, step, message, interrupted, stream }, seq }) {

@@ -31,6 +31,7 @@ const CASES = {
     false,
   ],
   'Continue asks for the rest': [[reply('One ', CUT), ...CONTINUE], 'One ', 2, true],
+  'a snapshot leaves with the pieces': [[...TWO, input({ kind: 'time-context' })], 'One two ', 5, true],
   'a break keeps the pieces': [[...TWO, ...CONTINUE], 'One two ', 5, true],
   "another producer's turn does not ask for it": [[...TWO, TURN, input({ kind: 'goal' })], 'One two ', 4, false],
   'a cut in such a turn begins a new answer': [[...TWO, TURN, ...piece('Other', 0)], 'Other', 2, true],

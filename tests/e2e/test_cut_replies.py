@@ -5,6 +5,7 @@ import signal
 
 import pytest
 
+from dsh_restart_task.drill.home import RELAY, RELAY_MODELS
 from dsh_restart_task.drill.replies import Answer, Call, Refusal, act, bash
 from dsh_restart_task.drill.waiting import until
 from dsh_restart_task.drill.web import Chat, Web
@@ -127,6 +128,23 @@ def test_a_gateway_that_closes_no_cut_block_loses_no_piece(web, provider):
     chat = web.start(script.cue)
     assert chat.ended().answers[-1] == WHOLE
     assert [text for _, text in replies_sent_later(chat, script)] == [WHOLE]
+
+
+@pytest.mark.parametrize("shared_web", ["anthropic-messages"], indirect=True)
+def test_after_a_change_of_model_the_whole_answer_is_only_appended(web, provider):
+    def switched(_):
+        chat.select_model(RELAY, RELAY_MODELS[1])
+        return OPENING
+
+    chat = web.start()
+    script = playing(provider, switched, lambda request: from_tail(request, reasoning="Finish."))
+    chat.prompt(script.cue)
+    try:
+        assert (chat.ended().answers[-1], hidden_rows(chat)) == (WHOLE, [[1, 1]])
+        assert replies_sent_later(chat, script) == [("", OPENING.text), ("Finish.", WHOLE)]
+    finally:
+        # The choice has become the default for new sessions.
+        chat.select_model(RELAY, RELAY_MODELS[0])
 
 
 @default_format
