@@ -21,7 +21,7 @@ PROMPTS_OF_A_KIND = 4
 TOKENS = range(70, 300)
 LIMIT_SHARE = 0.3
 SMALL_PROMPT = yaml.safe_load(Path(__file__).with_name("small-prompt.patch.yml").read_text("utf-8"))
-SYSTEM_PROMPT = SMALL_PROMPT[-1]["config"]["personaPrefix"]
+TIMEOUT_S = 1800
 
 
 @dataclass(frozen=True)
@@ -40,26 +40,37 @@ def measure(scratch: Path) -> Iterator[Row]:
     """Leaves every answer and its pieces in `results.json`, to be read."""
     results: list[Result] = []
     with server.serve(scratch / "llama.log") as url:
-        for kind in PROMPTS:
-            for prompt, uncut, tokens in islice(_uncut_answers(url, kind), PROMPTS_OF_A_KIND):
-                home = Home(scratch / str(len(results)), url, patch=_patch(url, int(tokens * LIMIT_SHARE)))
-                run = home.headless(prompt, timeout_s=1800)
-                answer = run.stdout.strip()
-                pieces = [_streamed_text(reply) for reply in home.transcript().data("assistant/message")]
-                results.append(Result(kind, prompt, uncut, answer, run.returncode, pieces, flaws(answer, uncut)))
+        for kind, prompts in PROMPTS.items():
+            tried = (_try(scratch / f"{kind}-{at}", url, kind, prompt) for at, prompt in enumerate(prompts))
+            for result in islice(filter(None, tried), PROMPTS_OF_A_KIND):
+                results.append(result)
                 (scratch / "results.json").write_text(json.dumps(list(map(asdict, results)), indent=1), "utf-8")
-                print(f"{prompt} Exit {run.returncode}. {', '.join(results[-1].flaws)}", file=sys.stderr)
+                print(f"{result.prompt} Exit {result.exit_code}. {', '.join(result.flaws)}", file=sys.stderr)
     for kind in PROMPTS:
         yield _row(kind, [result for result in results if result.kind == kind])
     yield _row("all", results)
 
 
-def _uncut_answers(url: str, kind: str) -> Iterator[tuple[str, str, int]]:
-    for prompt in PROMPTS[kind]:
-        messages = [{"role": "system", "content": SYSTEM_PROMPT}, {"role": "user", "content": prompt}]
-        reply = server.complete(url, messages, TOKENS.stop)
-        if (tokens := reply["usage"]["completion_tokens"]) in TOKENS:
-            yield prompt, reply["choices"][0]["message"]["content"].strip(), tokens
+def _try(folder: Path, url: str, kind: str, prompt: str) -> Result | None:
+    """Nothing if the answer on DSH alone is too short or too long."""
+    alone = _home(folder / "uncut", url, TOKENS.stop, plugin=False)
+    uncut = alone.headless(prompt, timeout_s=TIMEOUT_S).stdout.strip()
+    tokens = alone.transcript().data("assistant/message")[-1]["usage"]["outputTokens"]
+    if tokens not in TOKENS:
+        return None
+    home = _home(folder / "cut", url, int(tokens * LIMIT_SHARE), plugin=True)
+    run = home.headless(prompt, timeout_s=TIMEOUT_S)
+    answer = run.stdout.strip()
+    pieces = [_streamed_text(reply) for reply in home.transcript().data("assistant/message")]
+    return Result(kind, prompt, uncut, answer, run.returncode, pieces, flaws(answer, uncut))
+
+
+def _home(root: Path, url: str, max_tokens: int, *, plugin: bool) -> Home:
+    home = Home(root, url, plugin=plugin, patch=_patch(url, max_tokens))
+    # DSH tells the model its folder, so another folder would get other answers.
+    home.workspace = server.CACHE / "workspace"
+    home.workspace.mkdir(parents=True, exist_ok=True)
+    return home
 
 
 def _patch(url: str, max_tokens: int) -> list[Event]:
@@ -82,6 +93,7 @@ def _row(name: str, results: list[Result]) -> Row:
     return {
         "": name,
         "prompts": len(results),
+        "cut at least twice": sum(len(result.pieces) > 2 for result in results),
         "read as one answer": sum(not result.flaws for result in passed),
         "same words as uncut": sum(result.answer.split() == result.uncut.split() for result in passed),
         "broken, with exit 0": sum(bool(result.flaws) for result in passed),

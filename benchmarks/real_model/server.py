@@ -1,6 +1,5 @@
 """SmolLM2-360M on llama.cpp, on loopback. What it needs is downloaded once, into the user's cache."""
 
-import json
 import os
 import shutil
 import socket
@@ -10,7 +9,6 @@ import urllib.request
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 from dsh_restart_task.drill.waiting import until
 from dsh_restart_task.identity import PACKAGE
@@ -38,13 +36,6 @@ def serve(log: Path) -> Iterator[str]:
             yield url
         finally:
             server.terminate()
-
-
-def complete(url: str, messages: list[dict[str, str]], max_tokens: int) -> Any:
-    body = json.dumps({"messages": messages, "max_tokens": max_tokens}).encode()
-    request = urllib.request.Request(f"{url}/v1/chat/completions", body, {"Content-Type": "application/json"})
-    with DIRECT.open(request) as response:
-        return json.load(response)
 
 
 def _is_up(url: str) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from dsh_restart_task.decisions import GoOn, LetEnd
 from dsh_restart_task.events import CutAnswer, Fit, Prefill, ShortReply, TurnTally
-from dsh_restart_task.failures import NO_ANSWER, NO_ANSWER_CODE
+from dsh_restart_task.failures import NO_ANSWER, NO_ANSWER_CODE, Cause, FailureClass, Verdict
 from dsh_restart_task.policy import instructions
 from dsh_restart_task.policy.anchor import anchor_of, tail_of, without_half_character
 from dsh_restart_task.policy.breaks import Break
@@ -64,6 +64,11 @@ def learn(reply: ShortReply) -> Prefill:
     if reply.has_text:
         return Prefill.FIRST
     return reply.prefill if is_whole(reply) else Prefill.SECOND
+
+
+def refuses_prefill(verdict: Verdict) -> bool:
+    """Whether a failed prefill is owed to being one, rather than to a key, say, that fails every request."""
+    return verdict.failure_class is FailureClass.PERMANENT and verdict.cause in (Cause.REQUEST, Cause.UNKNOWN)
 
 
 def decide_short_reply(reply: ShortReply, settings: Settings) -> GoOn | LetEnd:

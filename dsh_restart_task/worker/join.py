@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from dsh_restart_task.decisions import GoOn, LetEnd, ReplyDecision
 from dsh_restart_task.events import Prefill, ShortReply
-from dsh_restart_task.failures import Failure, FailureClass
+from dsh_restart_task.failures import Failure
 from dsh_restart_task.policy import join
 from dsh_restart_task.policy.instructions import in_language_of
 from dsh_restart_task.policy.seam import common_length
@@ -50,8 +50,7 @@ class Replies:
 
     def is_prefill_refused(self, route: str, failure: Failure) -> bool:
         """If so the instruction goes out at once. Any other failure is tier 1's, whose retry has the instruction."""
-        verdict = self._services.hooks.judge(failure, self._services.settings)
-        is_refused = verdict.failure_class is FailureClass.PERMANENT
+        is_refused = join.refuses_prefill(self._services.hooks.judge(failure, self._services.settings))
         if is_refused:
             self._prefill_by_route[route] = Prefill.REFUSED
         return is_refused

@@ -40,7 +40,7 @@ def legal_histories(provider):
 
 def from_tail(request, upto=None, **options):
     """What a model writes that does as it is told."""
-    tail = re.findall(r"<tail>(.*?)</tail>", request.messages[-1].text, re.DOTALL)[-1]
+    tail = re.findall(r"<tail>(.*?)</tail>", request.said("user"), re.DOTALL)[-1]
     return Answer(WHOLE[WHOLE.index(tail) : upto], **{"end": "cut" if upto else "whole", **options})
 
 

@@ -16,7 +16,7 @@ from dsh_restart_task.policy.breaks import Break
 from dsh_restart_task.settings import Settings
 from dsh_restart_task.worker.hooks import Hooks
 from dsh_restart_task.worker.join import Replies
-from tests.unit.samples import FAULTY, OUTAGE
+from tests.unit.samples import BAD_KEY, FAULTY, OUTAGE
 
 RECORDED = json.loads((Path(__file__).parents[1] / "data" / "real_pieces.json").read_text("utf-8"))
 SESSION = Session(id="s")
@@ -125,8 +125,8 @@ def test_each_route_keeps_the_way_that_last_worked():
     assert turn.play([cut(HALF)]) == ["ask"]
 
 
-@pytest.mark.parametrize(("failure", "second_move"), [(FAULTY, "ask"), (OUTAGE, "prefill")])
-def test_only_a_permanent_failure_rules_prefill_out(failure, second_move):
+@pytest.mark.parametrize(("failure", "second_move"), [(FAULTY, "ask"), (OUTAGE, "prefill"), (BAD_KEY, "prefill")])
+def test_only_a_refusal_of_the_request_rules_prefill_out(failure, second_move):
     turn = Turn()
     assert turn.worker.is_prefill_refused("", failure) is (failure is FAULTY)
     assert turn.play([cut(HALF), cut(HALF)]) == ["ask", second_move]
