@@ -1,7 +1,7 @@
 """How often DSH with the plugin does the right thing about errors from public reports.
 
-The rows of `public_errors.json` are model-labelled. Ids in them are shortened, and where a report gave only the
-message, or no status, the usual one of that provider stands in.
+The rows of `public_errors.json` are model-labelled, and the rules have been mended since each batch's first try.
+Ids in them are shortened. Where a report gave no envelope or no status, a likely one stands in.
 """
 
 import json
@@ -19,6 +19,8 @@ from dsh_restart_task.drill.web import Web
 
 ERRORS = json.loads(Path(__file__).with_name("public_errors.json").read_text("utf-8"))
 ADAPTERS = ("deepseek", "openai-completions")
+#: Long enough to be worth compacting.
+STORY = Answer(" ".join(str(number**7) for number in range(400)))
 
 
 def measure(scratch: Path) -> Iterator[Row]:
@@ -35,7 +37,7 @@ def measure(scratch: Path) -> Iterator[Row]:
 
 def action_on(error: dict[str, Any], web: Web, provider: Provider) -> str:
     """What is seen to happen when the error meets the second turn of a conversation."""
-    script = provider.script(Answer("A long story. " * 400), _refusal(error), Answer("Done."))
+    script = provider.script(STORY, _refusal(error), Answer("Done."))
     chat = web.start(script.cue)
     chat.ended()
     chat.prompt("Go on.")

@@ -7,7 +7,10 @@ words. They overlap on purpose; the order of the table in `rules` settles which 
 from dsh_restart_task.classify.patterns import GAP, ZH_GAP, any_of
 
 _MONEY = r"(?:balance|credits?|funds?|money|wallet|points)"
-_ALLOWANCE = r"(?:quotas?|allowance|budget|free allocation|usage|trial|free tier|resource pack(?:age)?)(?! rate| size)"
+_ALLOWANCE = (
+    r"(?:quotas?|allowance|budget|free allocation|(?<!token )usage|trial|free tier|resource pack(?:age)?)"
+    r"(?! rate| size)"
+)
 _SPENT = r"(?:exceed|exhaust|deplet|used up|reached|ran out|run out|spent|consumed|not enough|insufficient)"
 _KEY = r"(?:api ?key|(?:access|auth|bearer|oauth|api|session) token|credentials?|subscription key)"
 _MIDDLEMAN = r"(?:backend|origin|channel|gateway|relay|(?:model|the) provider|remote server|model service)"
@@ -47,12 +50,16 @@ ACCOUNT_BLOCKED = any_of(
     r"(?:账[户号]|用户)已?被?(?:封禁|禁用|冻结|锁定|停用|注销)|实名认证|地区(?:不支持|不可用)",
 )
 
+#: A block that can be appealed is no throttle, even if it was for sending too much.
+APPEAL = any_of(r"\bappeal\b|申诉")
+
 UNKNOWN_MODEL = any_of(
     r'model\b[^,;"]{0,80}?(?:not found|not exists?|n\'t exist|decommissioned|deprecated|retired|not open)',
     r"(?:unknown|invalid|unsupported|no such|not a valid) model\b(?! (?:response|output))",
     r"model (?:\S+ ){0,5}(?:is not supported|no longer)|not activated the model|no endpoints found",
     r"deployment (?:for this resource does )?not (?:found|exist)|not have access to (?:the |this )?model",
-    r"not (?:allowed|authori[sz]ed|permitted) to (?:access|use|call) (?:\S+ ){0,2}model|unknown provider for model",
+    r"not (?:allowed|authori[sz]ed|permitted) to (?:access|use|call) (?:\S+ ){0,2}model",
+    r"(?:unknown provider|no handler|no route) for (?:\w+ )?model",
     r"模型[^。,;]{0,40}?(?:不存在|未找到|已下线|已下架|未开通|未配置)|(?:不支持|未知|无效)的?模型",
     rf"(?:无权|找不到|未开通){ZH_GAP}模型",
 )
@@ -154,8 +161,9 @@ NO_CHANNEL = any_of(
 OVERLOAD = any_of(
     r"overload|(?:at|over|no|insufficient) capacity|capacity (?:exceeded|limit)|saturated|\bbusy\b",
     r"(?:high|heavy) (?:demand|load|traffic)|(?:temporarily|currently|service(?: is)?) unavailable",
-    r"peak (?:load|hours)|maintenance|(?:is|still|currently) loading|warming up|insufficient system resource|queue is full",
-    r"\bdegraded\b|unhealthy|not (?:yet )?ready|(?:is|are) (?:down|restarting|starting|scaling)\b|queue (?:size|limit)",
+    r"peak (?:load|hours)|maintenance|(?:is|still|currently) loading|warming up|insufficient system resource",
+    r"queue (?:is full|size|limit)",
+    r"\bdegraded\b|unhealthy|not (?:yet )?ready|(?:is|are) (?:down|restarting|starting|scaling)\b",
     r"繁忙|过载|饱和|拥挤|拥堵|负载(?:过|较)高|(?:访问量|流量)过大|暂时?不可用|维护|算力不足|资源(?:不足|紧张)",
 )
 

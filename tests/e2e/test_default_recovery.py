@@ -66,7 +66,7 @@ def test_a_permanent_failure_costs_one_request(web, provider, refusal):
 
 
 def test_context_overflow_still_compacts(web, provider):
-    chat = web.start(provider.script(Answer("A long story. " * 400)).cue)
+    chat = web.start(provider.script(Answer(" ".join(str(number**7) for number in range(400)))).cue)
     chat.ended()
     chat.prompt(provider.script(Refusal(400, "This model's maximum context length is 1000 tokens"), DONE).cue)
     transcript = chat.ended(2)

@@ -30,7 +30,7 @@ def shared_web(request, launch):
 @pytest.fixture
 def long_chat(web, provider):
     """A conversation that has something to compact."""
-    chat = web.start(provider.script(Answer("A long story. " * 400)).cue)
+    chat = web.start(provider.script(Answer(" ".join(str(number**7) for number in range(400)))).cue)
     chat.ended()
     return chat
 
