@@ -22,6 +22,7 @@ export class WatchedReply {
   #watchers = [];
   /** @type {Block[]} */
   #blocks = [];
+  #callsTools = false;
   #outputAt = performance.now();
   /** @type {((goesOn: boolean) => void) | undefined} */
   #onOutput;
@@ -139,7 +140,8 @@ export class WatchedReply {
       if (!text) return;
       this.#onText(kind, text);
     } else if (chunk.type === 'block-end') this.#blocks.push(chunk.block);
-    else if (chunk.type !== 'block-start') return;
+    else if (chunk.type === 'block-start') this.#callsTools ||= chunk.blockType === 'tool-call';
+    else return;
 
     if (this.#onOutput) {
       this.#onOutput(chunk.type !== 'block-end');
@@ -155,7 +157,7 @@ export class WatchedReply {
     /** @type {ReplyEnd} */
     const end = {
       isCut: kind === 'max-tokens',
-      isFinal: kind === 'stop' && this.#blocks.every(({ type }) => type !== 'tool-call'),
+      isFinal: kind === 'stop' && !this.#callsTools,
       text: textOf(this.#blocks),
       failure: kind === 'error' && failure ? describeFailure(failure, Date.now(), this.#blocks.length > 0) : undefined,
       hasTimedOut: failure?.code === 'TIMEOUT' && failure.message.includes('idle timeout'),

@@ -46,10 +46,14 @@ export function watchStalls(door, { worker, replies, settings, record }) {
     const noticeMs = Math.min(SILENCE_NOTICE_MS, Number(stallTimeoutMs) * SILENCE_NOTICE_SHARE || Infinity);
     /** @type {AbortController | undefined} */
     let question;
+    /** @type {NodeJS.Timeout | undefined} */
+    let timer;
+    /** Nothing clears it after an unload, so it must not keep DSH from quitting. @param {number} ms */
+    const lookAfter = (ms) => void (timer = setTimeout(look, ms).unref());
 
     // One timer that looks now and then costs less than one that every token resets.
     const look = door.guarded(async () => {
-      if (reply.silentMs < noticeMs) return void (timer = setTimeout(look, noticeMs - reply.silentMs));
+      if (reply.silentMs < noticeMs) return lookAfter(noticeMs - reply.silentMs);
       reply.onNextOutput(resume);
       silent.set(reply.session.id, reply);
       question = new AbortController();
@@ -58,15 +62,14 @@ export function watchStalls(door, { worker, replies, settings, record }) {
     const resume = door.guarded((/** @type {boolean} */ goesOn) => {
       if (goesOn) pauses.set(pauseKey(reply), Math.max(reply.silentMs / 1000, pauses.get(pauseKey(reply)) ?? 0));
       stop();
-      timer = setTimeout(look, noticeMs);
+      lookAfter(noticeMs);
     });
     const stop = () => {
       clearTimeout(timer);
       question?.abort();
       silent.delete(reply.session.id);
     };
-    /** @type {NodeJS.Timeout} */
-    let timer = setTimeout(look, noticeMs);
+    lookAfter(noticeMs);
 
     return {
       async onEnd({ hasTimedOut }) {
