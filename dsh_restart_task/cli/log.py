@@ -63,7 +63,9 @@ def _print_report(
     tasks: list[Task], entries: list[Record], totals: dict[Outcome, int], delivery: Delivery | None
 ) -> None:
     if tasks:
-        print_table(map(_task_row, tasks), ["Task", "State", "What happened"], SESSION_ID_WIDTH)
+        # Within each state they run from the oldest, as the entries do.
+        rows = [_task_row(task) for state in TaskState for task in reversed(tasks) if task.state is state]
+        print_table(rows, ["Task", "State", "What happened"], SESSION_ID_WIDTH)
         say()
     print_table(map(_entry_row, reversed(entries)), ["When, and in which session", "Outcome", "Why"], SESSION_ID_WIDTH)
     say("\nSince the first run: " + ", ".join(f"{count} {outcome.value}" for outcome, count in totals.items()))

@@ -6,6 +6,8 @@ from dsh_restart_task.records import Outcome, Record
 
 #: These happen to a model, and so to every session that uses it.
 SHARED = (Outcome.STILL_WAITING, Outcome.WAITING_FOR_RESET, Outcome.SWITCHED)
+#: After one of these, a session is expected to finish before long.
+GOING_ON = (Outcome.STILL_WAITING, Outcome.RECOVERED, Outcome.SWITCHED, Outcome.SWITCHED_BACK)
 #: A process that is killed never records that its wait is over, so an older record hides nothing.
 SAME_TROUBLE_S = 2 * 3600
 #: Each session is told a slightly different time for one limit.
@@ -35,6 +37,16 @@ def is_repeat(record: Record, journal: Iterable[Record]) -> bool:
         if record.outcome is not Outcome.SWITCHED or earlier.outcome is Outcome.SWITCHED_BACK:
             moved_on.add(earlier.session_id)
     return False
+
+
+def has_company(finish: Record, journal: Sequence[Record]) -> bool:
+    """Whether another session that shared this one's outage, limit or spare is still at work. Newest first."""
+    recent = [record for record in journal if finish.at - record.at < SAME_TASK_S]
+    latest = {record.session_id: record.outcome for record in reversed(recent)}
+    troubles = [(record.session_id, (record.outcome, record.model)) for record in recent if record.outcome in SHARED]
+    own = {trouble for session_id, trouble in troubles if session_id == finish.session_id}
+    others = {session_id for session_id, trouble in troubles if trouble in own} - {finish.session_id}
+    return any(latest[session_id] in GOING_ON for session_id in others)
 
 
 def _is_same_limit(one: Record, other: Record) -> bool:

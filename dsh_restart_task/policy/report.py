@@ -33,7 +33,7 @@ class TaskState(str, Enum):
     STOPPED = "stopped"
 
 
-OVER = (TaskState.FINISHED, TaskState.STOPPED)
+HELD_UP = (TaskState.NEEDS_YOU, TaskState.WAITING)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from dsh_restart_task.policy.report import (
-    OVER,
+    HELD_UP,
     SessionFacts,
     Task,
     describe_task,
@@ -19,14 +19,14 @@ from dsh_restart_task.storage.log_lines import UnreadableLogError
 from dsh_restart_task.storage.log_summary import summarise
 from dsh_restart_task.storage.log_title import title_of
 
-#: However many have come since, a task this recent is listed unless it is over.
+#: However many have come since, a task this recent is listed if it is held up.
 RECENT_S = 3 * 24 * 3600
 
 
 def read_tasks(
     home: DshHome, records: Iterable[Record], limit: int, now: float, active: Container[str] = ()
 ) -> list[Task]:
-    """The latest `limit` tasks of `records`, which run from the newest, and the recent ones that are not over."""
+    """The latest `limit` tasks of `records`, which run from the newest, and the recent ones that are held up."""
     by_session: dict[str, list[Record]] = defaultdict(list)
     for record in records:
         by_session[record.session_id].append(record)
@@ -39,7 +39,7 @@ def read_tasks(
         session = facts.get(session_id, SessionFacts())
         return describe_task(by_session[session_id], session, is_active=session_id in active, now=now)
 
-    listed = [*latest, *(session_id for session_id in recent if task(session_id).state not in OVER)]
+    listed = [*latest, *(session_id for session_id in recent if task(session_id).state in HELD_UP)]
     facts = _with_titles(home, {session_id: facts[session_id] for session_id in listed if session_id in facts})
     return sorted(map(task, listed), key=in_report_order)
 

@@ -114,7 +114,7 @@ def test_log_shows_the_latest_entries_oldest_first_and_totals_of_all(run, journa
     printed = run("log", "-n", "2").stdout
 
     assert "first" not in printed.partition("Since")[0]
-    assert printed.rindex("second") < printed.rindex("third")
+    assert printed.index("second") < printed.index("third") < printed.rindex("second") < printed.rindex("third")
     assert "3 recovered" in printed
 
 

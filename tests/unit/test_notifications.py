@@ -10,7 +10,7 @@ from dataclasses import replace
 import apprise
 import pytest
 
-from dsh_restart_task.policy.news import awaits_finish, is_repeat
+from dsh_restart_task.policy.news import awaits_finish, has_company, is_repeat
 from dsh_restart_task.records import NOTABLE, Delivery, Outcome, Record
 from dsh_restart_task.storage.home import DshHome
 from dsh_restart_task.storage.journal import Journal
@@ -73,7 +73,7 @@ def test_a_finish_is_news_only_soon_after_a_notification():
     assert [awaits_finish(told, 1e5), awaits_finish(untold, 1e5), awaits_finish(told, 2e5)] == [True, False, False]
 
 
-def run_outbox(arrivals, answers=()):
+def run_outbox(arrivals, answers=(), held=""):
     """When each attempt is made, and for which sessions, on a simulated clock."""
     outbox, attempts, answers, now = Outbox(), [], iter(answers), 0
 
@@ -85,7 +85,8 @@ def run_outbox(arrivals, answers=()):
     while arrivals or outbox:
         now = max(now, min([outbox.due_at, *(each.at for each in arrivals[:1])]))
         if arrivals and arrivals[0].at <= now:
-            outbox.add(arrivals.pop(0), now, gathers=True)
+            arrival = arrivals.pop(0)
+            outbox.add(arrival, now, gathers=True, expects_more=arrival.session_id in held)
         list(outbox.send_due(send, lambda at=now: at))
     return attempts
 
@@ -95,6 +96,30 @@ def test_records_of_a_kind_go_together_and_a_trickle_does_not_hold_them_for_ever
     gave_up = [record(Outcome.GAVE_UP, "a"), record(Outcome.GAVE_UP, "b", 1), other_cause]
     assert run_outbox(gave_up) == [(4, "ab"), (4, "z")]
     assert run_outbox([record(at=at) for at in range(0, 34, 2)])[0][0] == limits.LONGEST_GATHER_S
+
+
+@pytest.mark.parametrize(
+    ("other", "expected"),
+    [
+        ([record(OUTAGE, "b")], True),
+        ([record(Outcome.RECOVERED, "b"), record(OUTAGE, "b")], True),
+        ([record(Outcome.FINISHED, "b"), record(OUTAGE, "b")], False),
+        ([record(Outcome.WAIT_ENDED, "b"), record(OUTAGE, "b")], False),
+        ([record(OUTAGE, "b", model="other/model")], False),
+        ([record(Outcome.RECOVERED, "b")], False),
+    ],
+)
+def test_a_finish_expects_those_of_the_same_outage(other, expected):
+    assert has_company(record(Outcome.FINISHED, at=60), [*other, record(OUTAGE)]) is expected
+
+
+def test_finishes_wait_for_the_last_within_a_bound_and_hold_up_nothing_else():
+    finishes = [record(Outcome.FINISHED, name, at) for name, at in (("a", 0), ("b", 50), ("c", 200))]
+    assert run_outbox([*finishes[:2], record(Outcome.GAVE_UP, "z", 60), finishes[2]], held="ab") == [
+        (63, "z"),
+        (200, "abc"),
+    ]
+    assert run_outbox(finishes, held="abc") == [(limits.HOLD_S, "abc")]
 
 
 def test_a_failed_message_is_retried_with_back_off_and_is_not_overtaken():

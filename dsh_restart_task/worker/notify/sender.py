@@ -13,7 +13,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from dsh_restart_task.policy.news import is_repeat
+from dsh_restart_task.policy.news import has_company, is_repeat
 from dsh_restart_task.protocol.wire import decode, to_json
 from dsh_restart_task.records import Delivery, Outcome, Record
 from dsh_restart_task.storage.home import DshHome
@@ -58,21 +58,29 @@ class Sender:
             return [send_test(order.address, self._home, order.test_in)]
         elif not order.record:
             self._outbox.hurry(time.time())
-        elif self._is_news(order.record):
-            self._outbox.add(order.record, time.time(), gathers=not takes_json(order.address))
+        else:
+            self._add(order.record)
         return []
 
-    def _is_news(self, record: Record) -> bool:
-        """By the journal, so that it holds across restarts, and among twenty `dsh headless` as well."""
-        is_json, pending = takes_json(self._address), self._outbox.records
-        if is_json and record.outcome is Outcome.WAITING_FOR_RESET:
-            return True  # Programs have always had this one for each session.
-        if not is_json and any((each.outcome, each.model) == (record.outcome, record.model) for each in pending):
-            return True  # A message that has not left yet can name one more session.
+    def _add(self, record: Record) -> None:
+        pending, journal = self._outbox.records, self._read_journal()
+        if takes_json(self._address):
+            # Programs have always been told of a limit for each session.
+            if record.outcome is Outcome.WAITING_FOR_RESET or not is_repeat(record, journal):
+                self._outbox.add(record, time.time(), gathers=False)
+            return
+        # A message that has not left yet can name one more session.
+        can_join = any((each.outcome, each.model) == (record.outcome, record.model) for each in pending)
+        if can_join or not is_repeat(record, journal):
+            expects_more = record.outcome is Outcome.FINISHED and has_company(record, [*reversed(pending), *journal])
+            self._outbox.add(record, time.time(), gathers=True, expects_more=expects_more)
+
+    def _read_journal(self) -> list[Record]:
+        """It knows what was announced before a restart, and by the other nineteen `dsh headless`."""
         try:
-            return not is_repeat(record, self._journal.recent())
+            return self._journal.recent()
         except JournalError:
-            return True
+            return []
 
     def _report(self, deliveries: list[Delivery]) -> None:
         with suppress(JournalError):
