@@ -21,6 +21,7 @@ from dsh_restart_task.records import Delivery, Outcome, Record
 from dsh_restart_task.storage.home import DshHome
 from dsh_restart_task.storage.journal import DamagedJournalError, Journal, JournalError
 from dsh_restart_task.storage.tasks import read_tasks
+from dsh_restart_task.text import Text
 
 STATE_STYLES = {TaskState.NEEDS_YOU: "red", TaskState.WAITING: "yellow", TaskState.FINISHED: "green"}
 OUTCOME_STYLES = {
@@ -76,7 +77,7 @@ def _print_report(
 def _task_row(task: Task) -> list[Cell]:
     parent = task.parent_id and f"A subagent of {task.parent_title or task.parent_id}"
     story = [
-        " ".join(filter(None, (task.why and task.why.en, _lifts_at(task.reset_at), task.advice and task.advice.en))),
+        " ".join(filter(None, (_english(task.why), _lifts_at(task.reset_at), _english(task.advice)))),
         *(f"Rescued{f' {each.count} times' if each.count > 1 else ''}: {each.cause.en}" for each in task.rescues),
         f"Waited {duration(round(task.waited_s))}." if task.waited_s >= 1 else "",
     ]
@@ -99,15 +100,19 @@ def _task_data(task: Task) -> dict[str, object]:
     rescues = [{"cause": each.cause.en, "count": each.count} for each in task.rescues]
     return {
         **encode(task),
-        "why": task.why and task.why.en,
-        "advice": task.advice and task.advice.en,
+        "why": _english(task.why),
+        "advice": _english(task.advice),
         "rescues": rescues,
     }
 
 
 def _entry_data(record: Record) -> dict[str, object]:
-    entry = {**encode(record), "reason": record.why.en, "advice": record.advice and record.advice.en}
+    entry = {**encode(record), "reason": record.why.en, "advice": _english(record.advice)}
     return {name: value for name, value in entry.items() if name not in ("cause", "followsNotice", "hasAddress")}
+
+
+def _english(text: Text | None) -> str | None:
+    return text.en if text else None
 
 
 def _lifts_at(reset_at: float | None) -> str:

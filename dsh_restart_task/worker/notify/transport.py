@@ -63,7 +63,7 @@ def post_message(address: str, message: Message) -> Delivery:
         service = apprise.Apprise.instantiate(address, asset=asset)
     if service is None:
         return _failed(NOT_UNDERSTOOD, is_refused=True)
-    with apprise.LogCapture(level=logging.WARNING) as logged:
+    with apprise.LogCapture(level=logging.WARNING) as logged:  # type: ignore[no-untyped-call]
         if apprise.Apprise(service, asset).notify(message.body, message.headline, body_format="text"):
             return _delivered()
         status = LOGGED_STATUS.search(logged.getvalue())

@@ -121,7 +121,7 @@ def _quoted(name: Name) -> Text:
 
 def _local_time(at: float | None) -> str | None:
     moment = _moment(at)
-    return moment and moment.strftime("%Y-%m-%d %H:%M %Z")
+    return moment.strftime("%Y-%m-%d %H:%M %Z") if moment else None
 
 
 def _moment(at: float | None) -> datetime | None:
