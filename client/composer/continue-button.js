@@ -29,7 +29,8 @@ const READY = { phase: 'ready' };
 export function ContinueButton(props) {
   const { sessionId } = props;
   const { sendBecomesContinue } = useStore(settings);
-  const ending = endingAmong(useTurns(props), BROKEN_ENDINGS);
+  const turns = useTurns(props);
+  const ending = endingAmong(turns, BROKEN_ENDINGS);
   const isRunning = props.useSessions(({ byId }) => Boolean(byId[sessionId]?.running));
   const isTopLevel = props.useSessions(({ byId }) => sessionId in byId && byId[sessionId]?.origin !== 'subagent');
   // As for Send, a draft of blanks is no draft.
@@ -37,7 +38,8 @@ export function ContinueButton(props) {
   const isSendingPrompt = props.useSession(hasPendingPrompt);
   // Later releases have a button of their own for some failures, which this projection announces.
   const isOfferedByDsh = Boolean(props.useProjection('conversationContinuation'));
-  const isSpotTaken = isRunning || hasDraft || isSendingPrompt;
+  // The news that a session has stopped and that its turn has ended arrive apart, in either order.
+  const isSpotTaken = isRunning || turns?.ending === null || hasDraft || isSendingPrompt;
   const { isArmed, isMeant } = useArming(isSpotTaken);
   const [{ phase, reason }, send] = useAttempt(sessionId, ending?.turn);
   const captionId = useId();
@@ -79,7 +81,10 @@ export function ContinueButton(props) {
   );
 }
 
-/** The draft is cleared when a prompt sets out, which for a large image is long before its turn. @param {SessionSnapshot} session */
+/**
+ * The draft is cleared when a prompt sets out, which for a large image is long before its turn.
+ * @param {SessionSnapshot} session
+ */
 function hasPendingPrompt(session) {
   return session.pendingSubmissions?.some(({ placement }) => placement === 'transcript') ?? false;
 }
