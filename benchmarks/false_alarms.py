@@ -13,28 +13,26 @@ from dsh_restart_task.protocol.rescue import LOOP_LOOK_EVERY_CHARS
 
 
 def measure(scratch: Path) -> Iterator[Row]:
-    kinds = {kind: [Answer(text) for text in texts] for kind, texts in corpus.gather(scratch).items()}
     with Provider() as provider:
-        for kind, replies in kinds.items():
-            texts = [text for reply in replies for text in (reply.reasoning, reply.text)]
+        for kind, texts in corpus.gather(scratch).items():
             yield {
                 "text": kind,
-                "replies": len(replies),
+                "replies": len(texts),
                 "MB": corpus.size(texts) / corpus.MB,
-                "disturbed in DSH": _disturbed(Home(scratch / kind, provider.url), provider, replies),
+                "disturbed in DSH": _disturbed(Home(scratch / kind, provider.url), provider, texts),
                 # A scripted stream may be over before the worker has answered, so the detector is also asked alone.
                 "loops, at any look": sum(_ever_loops(text, WHILE_STREAMING) for text in texts),
                 "loops, if cut at any look": sum(_ever_loops(text, AT_A_CUT) for text in texts),
             }
 
 
-def _disturbed(home: Home, provider: Provider, replies: list[Answer]) -> int:
+def _disturbed(home: Home, provider: Provider, texts: list[str]) -> int:
     """How many took more than one request, or did not arrive as they were sent."""
     count = 0
     with home.sdk() as harness:
-        for reply in replies:
-            script = provider.script(reply)
-            count += harness.run(script.cue).final_response != reply.text or len(script.requests) != 1
+        for text in texts:
+            script = provider.script(Answer(text))
+            count += harness.run(script.cue).final_response != text or len(script.requests) != 1
     return count
 
 

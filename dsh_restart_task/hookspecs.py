@@ -54,7 +54,7 @@ def llm_stream(reply: ShortReply, settings: Settings) -> ReplyDecision | None:
 
 @hookspec(firstresult=True)
 def llm_stream_repeats(sample: ReplySample, settings: Settings) -> LoopDecision | None:
-    """During `llm/stream`: something recurs in a long block. The stream does not wait for the answer."""
+    """During `llm/stream`: something recurs in a long block. Its deltas do not wait for the answer."""
 
 
 @hookspec(firstresult=True)

@@ -42,6 +42,7 @@ export const LOOP_SNIPPET_OFFSETS = [0, 400];
 export const LOOP_SNIPPET_CHARS = 16;
 export const LOOP_SNIPPET_WINDOW_CHARS = 20000;
 export const LOOP_SAMPLE_CHARS = 64000;
+export const LOOP_UNANSWERED_SAMPLES = 4;
 export const TOOL_LOOP_FIRST_LOOK_STEPS = 6;
 export const TOOL_LOOP_LONGEST_CYCLE = 4;
 export const TOOL_LOOP_SAMPLE_STEPS = 20;

@@ -20,6 +20,8 @@ LOOP_SNIPPET_OFFSETS = (0, 400)
 LOOP_SNIPPET_CHARS = 16
 LOOP_SNIPPET_WINDOW_CHARS = 20_000
 LOOP_SAMPLE_CHARS = 64_000
+#: So that a very fast stream does not bury the worker.
+LOOP_UNANSWERED_SAMPLES = 4
 
 #: Steps are sent once this many in a row have each repeated one of the few before.
 TOOL_LOOP_FIRST_LOOK_STEPS = 6

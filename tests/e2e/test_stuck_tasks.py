@@ -219,7 +219,8 @@ def test_silence_is_asked_for_no_more_often_than_on_dsh_alone(home, provider, ad
 
 def test_a_script_on_the_second_adapter_gets_its_answer_through_every_rescue(checked_home, provider):
     checked_home.adapter, checked_home.settings = "openai-completions", {"stallTimeoutMs": 1000}
-    script = provider.script(STALL, LOOP, MARKUP, WORKING, EARLY, Answer("OK"))
+    outruns_the_worker = Answer(SENTENCE * 150)
+    script = provider.script(outruns_the_worker, STALL, LOOP, MARKUP, WORKING, EARLY, Answer("OK"))
     result = checked_home.headless(script.cue)
-    assert (result.returncode, result.stdout.strip(), len(script.requests)) == (0, EARLY.text, 6)
-    assert [request.delivery.was_closed for request in script.requests[:2]] == [True, True]
+    assert (result.returncode, result.stdout.strip(), len(script.requests)) == (0, EARLY.text, 7)
+    assert [request.delivery.was_closed for request in script.requests[1:3]] == [True, True]

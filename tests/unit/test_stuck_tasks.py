@@ -1,7 +1,9 @@
 """The decisions about tasks that die without an error."""
 
+import json
 import random
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -21,6 +23,7 @@ from dsh_restart_task.failures import Failure
 from dsh_restart_task.hookspecs import hookimpl
 from dsh_restart_task.policy.dropped_streams import decide_dropped_stream
 from dsh_restart_task.policy.early_stops import MAX_NUDGES, answer_after_nudge, decide_stopping
+from dsh_restart_task.policy.repetition import ends_in_loop
 from dsh_restart_task.policy.stalls import allowance_s, decide_silence
 from dsh_restart_task.policy.text_calls import decide_text_call
 from dsh_restart_task.policy.tool_loops import decide_repeated_steps
@@ -159,6 +162,14 @@ def test_a_dropped_stream_is_told_by_its_text_once(text, is_dropped):
     assert isinstance(decide_dropped_stream(final(text)), TreatAsCut) == is_dropped
     for again in (final(text, taken_for_cut=1), final(text, follows_cut=True)):
         assert isinstance(decide_dropped_stream(again), LetBe)
+
+
+def test_a_real_models_healthy_replies_raise_no_alarm():
+    replies = json.loads((Path(__file__).parent.parent / "data/real_replies.json").read_text("utf-8"))
+    assert replies
+    for text in (reply["text"] for reply in replies):
+        assert not ends_in_loop(text)
+        assert {type(decide(final(text))) for decide in (decide_text_call, decide_dropped_stream)} == {LetBe}
 
 
 def play(calls):
