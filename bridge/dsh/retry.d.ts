@@ -6,6 +6,10 @@ interface Agent {
   cancel(cause: { kind: string }, options: { keepInbox: boolean }): void;
 }
 
+interface DshSession {
+  deriveMessages(): readonly Message[];
+}
+
 interface OptionalServices {
   llm: { resolveModelInfo(provider: string, model: string): Promise<unknown> };
 }

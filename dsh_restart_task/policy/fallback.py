@@ -70,9 +70,8 @@ def shows_route_down(error: RequestError, verdict: Verdict, settings: Settings) 
 
 
 def _is_past_count(error: RequestError, verdict: Verdict, settings: Settings) -> bool:
-    return retry.Budget(error, settings).retries <= 0 or isinstance(
-        retry.decide_retry(error, verdict, settings), HandOver
-    )
+    is_given_up = isinstance(retry.decide_retry(error, verdict, settings), HandOver)
+    return is_given_up or retry.Budget(error, settings).retries <= 0
 
 
 def _refuses_history(error: RequestError, verdict: Verdict, alone: Retry | HandOver) -> bool:

@@ -105,6 +105,12 @@ def test_one_session_finds_an_outage_for_all_and_they_go_back_when_it_is_over(we
     assert "model changed" not in script.requests[-1].said("user")
 
 
+@pytest.mark.settings(stallTimeoutMs=500)
+def test_a_spare_takes_over_at_the_second_stall(web, provider):
+    script = by_model(provider, [Answer("Half a sentence, and then nothing more for an hour.", pause=(3, 3600))])
+    assert (web.start(script.cue).ended().answers, models(script)) == (["All done."], ["own", "own", SPARE])
+
+
 def test_a_refused_history_keeps_the_spare_until_the_turn_ends(web, provider):
     refusal = Refusal(400, "The `reasoning_content` in the thinking mode must be passed back to the API.")
     script = by_model(provider, [NO_BALANCE, refusal, DONE], [DONE, STEP, STEP, DONE])

@@ -189,7 +189,7 @@ def test_a_retry_phrase_outranks_the_rules(web, provider):
         ("liveWatch", "yes", "true or false"),
         ("continuedRailMarks", "none", "hide, preview, keep"),
         ("retryPatterns", [7], "a list of phrases"),
-        ("notifyUrl", "file:///etc/passwd", "http"),
+        ("notifyUrl", "my phone", "an address"),
     ],
 )
 def test_a_bad_value_is_refused_by_name_and_range(web, name, value, expected):
