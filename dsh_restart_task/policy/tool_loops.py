@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from statistics import median
 
 from dsh_restart_task.decisions import EndTurn, LetBe, Remind
 from dsh_restart_task.events import RepeatedSteps, ToolStep
@@ -62,5 +61,6 @@ def _loop(steps: Sequence[ToolStep], cycle: int) -> Sequence[ToolStep]:
 
 def _waits(repeats: Sequence[ToolStep]) -> bool:
     says_so = any(WAITS.search(f"{call.name} {call.arguments}") for call in repeats[-1].calls)
-    usual_s = median(max((call.took_s for call in step.calls), default=0) for step in repeats)
+    # `statistics` would cost the worker `decimal` and `fractions`.
+    usual_s = sorted(max((call.took_s for call in step.calls), default=0) for step in repeats)[len(repeats) // 2]
     return usual_s >= (DECLARED_WAITING_S if says_so else WAITING_S)
