@@ -8,7 +8,7 @@ import json
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Final
 
 from benchmarks.report import Row
 from dsh_restart_task.drill.home import Home
@@ -18,7 +18,7 @@ from dsh_restart_task.drill.waiting import until
 from dsh_restart_task.drill.web import Web
 
 ERRORS = json.loads(Path(__file__).with_name("public_errors.json").read_text("utf-8"))
-ADAPTERS = ("deepseek", "openai-completions")
+ADAPTERS: Final = ("deepseek", "openai-completions")
 #: Long enough to be worth compacting.
 STORY = Answer(" ".join(str(number**7) for number in range(400)))
 

@@ -65,7 +65,7 @@ export function retryFailedCompactions(door, amend, begin) {
  */
 function amended(session, request, open, amend) {
   const exchange = new Exchange(request, open);
-  /** @param {IteratorResult<Chunk>} result */
+  /** @type {(result: IteratorResult<Chunk>) => IteratorResult<Chunk> | Promise<IteratorResult<Chunk>>} */
   const look = (result) => (result.value?.type === 'finish' ? finish(result.value) : result);
   /** @param {Finish} chunk */
   const finish = async (chunk) => {
@@ -97,7 +97,7 @@ function hasAnswered(request) {
   return answeredRoutes.has(route) || request.messages.some(({ source }) => source && routeOf(source) === route);
 }
 
-/** @param {{provider?: unknown, model?: unknown}} target */
+/** @param {LlmRequest | Message['source']} target */
 function routeOf({ provider, model }) {
   return `${provider}/${model}`;
 }
