@@ -85,7 +85,7 @@ def _open_routes(error: RequestError, verdict: Verdict) -> list[str]:
     others = [tally for route, tally in error.tallies.items() if route != error.route]
     stalls = sum(tally.stalls for tally in (error.spent, *others)) + (error.failure.code == STALL_CODE)
     is_moderated = verdict.cause is Cause.MODERATION or any(tally.is_moderated for tally in others)
-    is_closed = is_moderated or stalls >= MAX_STALLS or error.session.paid_attempts >= retry.MAX_PAID_ATTEMPTS - 1
+    is_closed = is_moderated or stalls >= MAX_STALLS or retry.is_last_paid(error.session)
     return [route for route in error.routes if route == error.own_route or not is_closed]
 
 

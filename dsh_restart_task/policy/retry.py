@@ -54,6 +54,11 @@ def is_paid_out(error: RequestError) -> bool:
     return error.session.paid_attempts >= MAX_PAID_ATTEMPTS
 
 
+def is_last_paid(session: Session) -> bool:
+    """The reply that is being streamed is the last that this break may pay for."""
+    return session.paid_attempts + 1 >= MAX_PAID_ATTEMPTS
+
+
 def is_long_limit(verdict: Verdict) -> bool:
     return verdict.failure_class is FailureClass.LIMIT and (verdict.wait_s or 0) >= LONG_WAIT_S
 

@@ -2,6 +2,7 @@
 
 from dsh_restart_task.decisions import AskAgain, EndTurn, KeepWaiting
 from dsh_restart_task.events import Silence
+from dsh_restart_task.policy.retry import PAID_OUT, is_last_paid
 from dsh_restart_task.settings import Settings
 from dsh_restart_task.text import Text
 
@@ -27,6 +28,8 @@ def decide_silence(silence: Silence, settings: Settings) -> KeepWaiting | AskAga
         if left_s > 0:
             reason = SILENT if silence.is_mid_text else NO_OUTPUT
             return KeepWaiting(reason=reason, delay_s=min(left_s, LONGEST_DELAY_S))
+    if is_last_paid(silence.session) and silence.is_mid_text:
+        return EndTurn(reason=PAID_OUT)
     is_spent = silence.stalls + 1 >= MAX_STALLS or silence.stalled_s + silence.silent_s >= MAX_STALLED_S
     return EndTurn(reason=KEEPS_STALLING) if is_spent and not settings.retry_forever else AskAgain(reason=STALLED)
 

@@ -60,7 +60,7 @@ class Turn:
             earlier = CutAnswer(text=self.answer.text * decision.carries_text)
             facts = dict(
                 earlier=earlier, tally=decision.tally, follows_piece=True, was_prefilled=bool(decision.prefill)
-            )  # noqa: C408
+            )
         return moves
 
 
@@ -76,20 +76,20 @@ CONVERSATIONS = {
     "copies a finished end twice": ([cut(DONE), stop(anchor_of(DONE)), stop(DONE)], "ask prefill whole", DONE),
     "copies an unfinished end": ([cut(HALF), *[stop(anchor_of(HALF))] * 3], "ask prefill ask cut", HALF),
     "always starts over": ([cut(HALF)] * 4, "ask prefill ask cut", HALF),
-    "goes on only from a prefill": ([cut(HALF), cut(HALF), cut(" in an"), stop(" array.")], "ask prefill prefill whole", DONE),  # noqa: E501
+    "goes on only from a prefill": ([cut(HALF), cut(HALF), cut(" in an"), stop(" array.")], "ask prefill prefill whole", DONE),
     "is refused a prefill": ([cut(HALF), cut(HALF), cut(HALF, follows_refusal=True)], "ask prefill cut", HALF),
-    "only finishes the line": ([cut(HALF), stop(DONE), stop(" It is fast.")], "ask prefill whole", f"{DONE} It is fast."),  # noqa: E501
+    "only finishes the line": ([cut(HALF), stop(DONE), stop(" It is fast.")], "ask prefill whole", f"{DONE} It is fast."),
     "was cut in its last line": ([cut(HALF), stop(DONE), stop()], "ask prefill whole", DONE),
-    "stops inside a code block": ([cut(CODE), stop("print(table)"), stop("\n```")], "ask prefill whole", f"{CODE}print(table)\n```"),  # noqa: E501
-    "leaves a fence open for good": ([cut(CODE), stop("print(table)"), stop()], "ask prefill whole", f"{CODE}print(table)"),  # noqa: E501
-    "is cut too often": ([cut(f"Part {n}, ") for n in range(9)], "ask ask ask ask ask cut", "".join(f"Part {n}, " for n in range(6))),  # noqa: E501
+    "stops inside a code block": ([cut(CODE), stop("print(table)"), stop("\n```")], "ask prefill whole", f"{CODE}print(table)\n```"),
+    "leaves a fence open for good": ([cut(CODE), stop("print(table)"), stop()], "ask prefill whole", f"{CODE}print(table)"),
+    "is cut too often": ([cut(f"Part {n}, ") for n in range(9)], "ask ask ask ask ask cut", "".join(f"Part {n}, " for n in range(6))),
     "only reasons": ([stop(**THOUGHT)] * 3, f"ask ask {NO_ANSWER_CODE}", ""),
     "is cut in its reasoning": ([cut(**THOUGHT)] * 3, "ask ask cut", ""),
     "trails off into reasoning": ([cut("One "), *[stop(**THOUGHT)] * 3], "ask ask ask cut", "One "),
     "loops": ([cut("I will now check the file. " * 100)], "cut", "I will now check the file. " * 100),
     "loops in its reasoning": ([cut(reasoning="I will now check the file. " * 100)], "cut", ""),
     "is cut in a call": ([cut("Writing.", tool_calls=("write",))], "ask", "Writing."),
-    "leaves its sentence for a call": ([cut(HALF), stop("Let me check that first.", tool_calls=("bash",))], "ask whole", f"{HALF}\n\nLet me check that first."),  # noqa: E501
+    "leaves its sentence for a call": ([cut(HALF), stop("Let me check that first.", tool_calls=("bash",))], "ask whole", f"{HALF}\n\nLet me check that first."),
     "has a message waiting": ([cut("One "), cut("One two ", human_is_waiting=True)], "ask cut", "One two "),
 }
 # fmt: on

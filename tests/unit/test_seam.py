@@ -34,11 +34,11 @@ ADDITIONS = {
     "reopens it bare, at the cut line": (CODE, "```\n    def pop(self):\n```", " pop(self):\n```"),
     "closes the fence": ("```sh\nls\n", "```\n\nThen:\n\n```sh\npwd\n```", "```\n\nThen:\n\n```sh\npwd\n```"),
     "closes a bare fence": ("```\nls\n", "```\n\nThen:\n\n```\npwd\n```", "```\n\nThen:\n\n```\npwd\n```"),
-    "fences what had no fence": ('{"name": "Ada", "languages": ["en', '```json\n{"name": "Ada", "languages": ["en"]}\n```', '"]}'),  # noqa: E501
+    "fences what had no fence": ('{"name": "Ada", "languages": ["en', '```json\n{"name": "Ada", "languages": ["en"]}\n```', '"]}'),
     "leads with a preamble": (PROSE, "Sure! Continuing where I left off:\n\n into an index.", " into an index."),
     "leads with one on the same line": (PROSE, f"Continuing: {anchor_of(PROSE)} into an index.", " into an index."),
     "leads with one in Chinese": (CHINESE, "好的，我继续：\n\n存入数据。", "存入数据。"),
-    "leads with one in Finnish": ("Se on tietorakenne, jo", "Tässä loput vastauksesta:\n\nka on nopea.", "ka on nopea."),  # noqa: E501
+    "leads with one in Finnish": ("Se on tietorakenne, jo", "Tässä loput vastauksesta:\n\nka on nopea.", "ka on nopea."),
     "is cut between zeros": ("The total is 10", "000 in all.", "000 in all."),
     "is cut between like digits": ("1,000,000,", "000,000", "000,000"),
     "is cut between like words": ("He said that", " that was all.", " that was all."),
@@ -46,7 +46,7 @@ ADDITIONS = {
     "is cut among like rows": (ROWS, " none |\n| 0 | none |\n| 0 | none |", " none |\n| 0 | none |\n| 0 | none |"),
     "is cut in a rule": ("Title\n-----", "-----\nText", "-----\nText"),
     "is cut ahead of a docstring": ('```py\ndef f():\n    """', "Return it.\n\n    Args:", "Return it.\n\n    Args:"),
-    "is cut inside a name": ("It is written in Java", "Script and runs in the browser.", "Script and runs in the browser."),  # noqa: E501
+    "is cut inside a name": ("It is written in Java", "Script and runs in the browser.", "Script and runs in the browser."),
     "writes a tag of its own": ("<cat>\n  <head>1</head>\n", "  <tail>1</tail>\n</cat>", "  <tail>1</tail>\n</cat>"),
 }
 NOTHING_NEW = {
@@ -55,9 +55,9 @@ NOTHING_NEW = {
     "is the answer again": (CODE, CODE, Fit.REPEATS),
     "is its beginning again": (CODE, CODE[:50], Fit.STRAYS),
     "starts over and drifts": (PROSE, "A hash table maps keys to values, and", Fit.STRAYS),
-    "copies the anchor and starts over": (CODE + " pop(self):\n", anchor_of(CODE + " pop(self):\n") + CODE, Fit.STRAYS),  # noqa: E501
+    "copies the anchor and starts over": (CODE + " pop(self):\n", anchor_of(CODE + " pop(self):\n") + CODE, Fit.STRAYS),
     "echoes the instruction": (PROSE, INSTRUCTION, Fit.STRAYS),
-    "echoes a part of it": (PROSE, " into an index. This notice is automatic: do not mention it, and keep to the language that you were using.", Fit.STRAYS),  # noqa: E501
+    "echoes a part of it": (PROSE, " into an index. This notice is automatic: do not mention it, and keep to the language that you were using.", Fit.STRAYS),
     "echoes it in Chinese": (CHINESE, instructions.GO_ON_FROM_ANCHOR.zh, Fit.STRAYS),
     "is only tags": (CODE, "<tail>\n<tail>\n<tail>\n", Fit.STRAYS),
     "begins a sentence in the middle of ours": (PROSE, "Hash tables are used in many programs.", Fit.STRAYS),
@@ -89,7 +89,7 @@ def test_an_echo_adds_nothing_wherever_it_is_cut(answer, opening):
 def test_a_cut_line_that_is_written_anew_replaces_ours():
     answer = "1. Read the whole change first.\n2. Check that each new function has a te"
     seam = mend(answer, "2. Check that each new function is covered by a test.\n3. Be kind.", is_cut=True)
-    assert seam.answer == "1. Read the whole change first.\n2. Check that each new function is covered by a test.\n3. Be kind."  # fmt: skip  # noqa: E501
+    assert seam.answer == "1. Read the whole change first.\n2. Check that each new function is covered by a test.\n3. Be kind."  # fmt: skip
 
 
 def test_a_new_and_longer_answer_replaces_ours_only_if_it_is_finished():

@@ -23,6 +23,7 @@ from dsh_restart_task.failures import Failure
 from dsh_restart_task.hookspecs import hookimpl
 from dsh_restart_task.policy.dropped_streams import decide_dropped_stream
 from dsh_restart_task.policy.early_stops import MAX_NUDGES, answer_after_nudge, decide_stopping
+from dsh_restart_task.policy.loops import decide_reply_sample
 from dsh_restart_task.policy.repetition import ends_in_loop
 from dsh_restart_task.policy.stalls import allowance_s, decide_silence
 from dsh_restart_task.policy.text_calls import decide_text_call
@@ -162,6 +163,18 @@ def test_a_dropped_stream_is_told_by_its_text_once(text, is_dropped):
     assert isinstance(decide_dropped_stream(final(text)), TreatAsCut) == is_dropped
     for again in (final(text, taken_for_cut=1), final(text, follows_cut=True)):
         assert isinstance(decide_dropped_stream(again), LetBe)
+
+
+@pytest.mark.parametrize(("paid", "expected"), [(8, [AskAgain] * 3), (9, [LetBe, EndTurn, EndTurn])])
+def test_no_rescue_pays_for_an_eleventh_attempt(paid, expected):
+    session = Session(id="s", paid_attempts=paid)
+    call_as_text = '<tool_call>{"name": "bash", "arguments": {}}</tool_call>'
+    decisions = [
+        decide_reply_sample(ReplySample(session=session, text="Let me look at the parser again. " * 200)),
+        decide_text_call(FinalReply(session=session, text=call_as_text, tools=("bash",))),
+        decide_silence(Silence(session=session, silent_s=121, is_mid_text=True), Settings()),
+    ]
+    assert [type(decision) for decision in decisions] == expected
 
 
 def test_a_real_models_healthy_replies_raise_no_alarm():
