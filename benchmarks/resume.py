@@ -55,7 +55,7 @@ def measure(scratch: Path) -> Iterator[Row]:
 
 def _write_models(web: Web, provider: Provider, steps: int) -> list[Path]:
     """Has DSH write the logs of a completed session and of one that hangs in its last step."""
-    calls = [act(bash("echo OUTPUT"))] * steps
+    calls = [act(bash(f"echo Output {step}")) for step in range(steps)]
     done = web.start(provider.script(*calls, DONE).cue)
     hanging = provider.script(*calls, Answer("Half", end="hang"), cue="Long task.")
     hung = web.start(hanging.cue)
