@@ -62,11 +62,10 @@ def pose(tab: Tab, scene: str, chats: dict[str, Chat]) -> None:
     expect(tab.load(chats["notes"]).show_card().card.get_by_role("listitem").first).to_be_visible()
     if scene == "history":
         tab.button(Text("Totals and events", "统计与事件")).click()
-        tab.card.evaluate("(element) => { while ((element = element.parentElement)) element.scrollTop = 0; }")
     else:
         tab.setting("fallbackModels").get_by_role("combobox").select_option(index=2)
         expect(tab.setting("fallbackModels").get_by_text(tab.say(CARD["customised"]))).to_be_visible()
-        tab.card.locator(".rt-header").evaluate("(header) => header.scrollIntoView()")
+    tab.card.evaluate("(card) => { card.style.scrollMarginTop = '12px'; card.scrollIntoView(); }")
     tab.page.mouse.move(0, 0)
 
 
