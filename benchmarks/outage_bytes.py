@@ -2,7 +2,6 @@
 
 import random
 import time
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -51,7 +50,7 @@ def measure_hour(scratch: Path, outage_s: float = 3600, sessions: int = 20) -> I
             chat.prompt(script.cue)
         time.sleep(max(0, back_at - time.monotonic()))
         endings = [chat.ended(timeout_s=180).endings for chat in chats]
-        records = Counter(record["outcome"] for record in web.route("history")["recent"])
+        records = web.route("history")["totals"]
     failed = [request for request in script.requests if request.at < back_at]
     yield {
         "finished in one turn": endings.count(["completed"]),
