@@ -18,6 +18,8 @@ import { Trouble } from './trouble.js';
 export class Worker {
   /** @type {Health} */
   health = { state: 'starting' };
+  /** How long questions wait for a worker that is on its way. */
+  startWaitMs = START_WAIT_MS;
   #python;
   #greeting;
   #isStarted = false;
@@ -52,7 +54,7 @@ export class Worker {
   start() {
     if (this.#isStarted || this.isClosed) return;
     this.#isStarted = true;
-    this.#expect(START_WAIT_MS);
+    this.#expect(this.startWaitMs);
     void this.#supervise();
   }
 
@@ -143,7 +145,7 @@ export class Worker {
         failures = Math.max(failures, DOWNLOAD_DELAY_INDEX);
       const backoffMs = RESTART_DELAYS_MS[Math.min(failures, RESTART_DELAYS_MS.length - 1)];
       // Any other trouble will most likely recur, so no question should wait for that.
-      if (trouble.kind === 'stopped' && backoffMs < START_WAIT_MS) this.#expect(START_WAIT_MS);
+      if (trouble.kind === 'stopped' && backoffMs < START_WAIT_MS) this.#expect(this.startWaitMs);
       await sleep(backoffMs, undefined, { signal, ref: false }).catch(() => 'closed');
       if (signal.aborted) return;
     }
@@ -166,7 +168,7 @@ export class Worker {
     if (this.#startTimer) this.#expect(BUILD_WAIT_MS, 'building');
     const python = await this.#python.build();
     this.#closed.signal.throwIfAborted();
-    if (this.#startTimer) this.#expect(START_WAIT_MS);
+    if (this.#startTimer) this.#expect(this.startWaitMs);
     return python;
   }
 
