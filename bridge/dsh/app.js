@@ -7,7 +7,12 @@ export { dshCachePath, dshHomePath } from '@deepseek-ai/dsh-home-paths';
  */
 export function whenReady({ ctx }) {
   const appReady = ctx.get('appReady');
-  return appReady ? new Promise((resolve) => ctx.effect(() => appReady.onReady(resolve))) : Promise.resolve();
+  // What throws must do so here, under the guard, and not in a promise that nobody may be waiting for yet.
+  /** @type {PromiseWithResolvers<void>} */
+  const ready = Promise.withResolvers();
+  if (appReady) ctx.effect(() => appReady.onReady(ready.resolve));
+  else ready.resolve();
+  return ready.promise;
 }
 
 /** Where the logs are, if DSH keeps them in files. @param {Door} door */

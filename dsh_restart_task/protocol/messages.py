@@ -55,6 +55,7 @@ FEATURES = {
     "overflow": Text("Compacting after an overflow", "上下文溢出后压缩"),
     "fallback": Text("Switching to a spare model", "换用备用模型"),
     "join": Text("Finishing cut replies", "续写被截断的回复"),
+    "cut-answers": Text("Marking an unfinished answer as cut", "把未写完的回答标记为截断"),
     "rescue": Text("Watching for stuck tasks", "监视卡住的任务"),
     "loops": Text("Stopping loops", "终止循环"),
     "stalls": Text("Ending stalled replies", "结束停顿的回复"),

@@ -7,6 +7,7 @@ field is gone, as it would be in a release that had renamed it.
 import json
 import re
 import shutil
+from contextlib import ExitStack
 
 import pytest
 
@@ -22,7 +23,8 @@ DOOR = bundle.ROOT / "bridge" / "dsh"
 PLUMBING = ("guard.js", "upstream.js")
 SOURCES = {path.name: path.read_text("utf-8") for path in DOOR.glob("*.js") if path.name not in PLUMBING}
 CODE = "".join(SOURCES.values())
-DECLARATIONS = "".join(path.read_text("utf-8") for path in DOOR.glob("*.d.ts") if path.name != "turns.d.ts")
+OWN_TYPES = ("turns.d.ts",)
+DECLARATIONS = "".join(path.read_text("utf-8") for path in DOOR.glob("*.d.ts") if path.name not in OWN_TYPES)
 
 #: The bridge's own objects have members of these names too. Where they are DSH's, `FIELDS` takes them away.
 AMBIGUOUS = {"id", "type", "kind", "name", "text", "get", "source", "message", "value", "signal", "turn", "step"}
@@ -85,8 +87,16 @@ def shared_web(provider, tmp_path_factory):
     # DSH's own retry keeps its count, and loses its delay.
     quick = {"id": "llm-deepseek", "config": {"retryPolicy": {"mode": "normal", "backoff": {"initialDelayMs": 1}}}}
     home = Home(tmp_path_factory.mktemp("dsh"), provider.url, plugin=False, patch=[other_plugin("swapper"), quick])
-    with Web(home) as web:
-        yield web
+    with ExitStack() as stack:
+        started = []
+
+        def running():
+            """A case that takes DSH down fails alone."""
+            if not started or started[-1].process.poll() is not None:
+                started.append(stack.enter_context(Web(home)))
+            return started[-1]
+
+        yield running
 
 
 def load(web, change, serial):
@@ -101,7 +111,7 @@ def load(web, change, serial):
 
 @pytest.mark.parametrize("name", CHANGES)
 def test_a_task_fares_no_worse_than_on_dsh_alone(shared_web, provider, name):
-    web = shared_web
+    web = shared_web()
     loaded = load(web, CHANGES[name], list(CHANGES).index(name))
     step = act(tool("read", file_path="notes.txt"))
     retried = provider.script(step, Refusal(500), DONE)
@@ -109,9 +119,9 @@ def test_a_task_fares_no_worse_than_on_dsh_alone(shared_web, provider, name):
     refused = provider.script(Refusal(401, "Invalid API key"))
 
     chat = web.start(retried.cue)
-    assert chat.ended(1, 30).answers == [DONE.text]
+    assert chat.ended(1, 20).answers == [DONE.text]
     chat.prompt(cut.cue)
-    transcript = chat.ended(2, 30)
+    transcript = chat.ended(2, 20)
     ending = transcript.endings[1], transcript.answers[-1]
     assert ending in [
         ("completed", "One, two, three."),
@@ -119,7 +129,7 @@ def test_a_task_fares_no_worse_than_on_dsh_alone(shared_web, provider, name):
         ("max-tokens", "One, two, three."),
     ]
     chat.prompt(refused.cue)
-    transcript = chat.ended(3, 30)
+    transcript = chat.ended(3, 20)
 
     assert transcript.endings[::2] == ["completed", "error"]
     assert transcript.data("turn/end")[2]["reason"]["error"]["code"] == "AUTH"
