@@ -178,7 +178,7 @@ def test_a_pending_continuation_gives_way(web, provider, way):
 
 @pytest.mark.parametrize("prompt", ["fail 1 times", "fail 1 times after compacting"])
 def test_a_prompt_whose_turn_failed_before_logging_it_is_delivered_instead_of_a_continuation(web, provider, prompt):
-    script = provider.script(Answer("A long story. " * 400))
+    script = provider.script(Answer(" ".join(f"Word {number}." for number in range(600))))
     chat = web.start(script.cue)
     chat.ended()
     chat.prompt(prompt)

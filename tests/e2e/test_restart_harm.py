@@ -58,7 +58,7 @@ def command_in_flight(web, provider, folder):
 
 
 def at_a_limit(web, provider, _):
-    script = provider.script(Answer("A long story. " * 400), TWO_HOURS, DONE)
+    script = provider.script(Answer(" ".join(f"Word {number}." for number in range(600))), TWO_HOURS, DONE)
     chat = web.start(script.cue)
     chat.ended()
     chat.prompt("Go on.")
