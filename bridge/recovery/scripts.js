@@ -1,5 +1,5 @@
 // `/continue-task` in `dsh headless`, which is also how `run` and `resume` go on with a session.
-import { COMMAND, SUPERVISION_VARIABLE } from '../../lib/contract.js';
+import { COMMAND, GREETING_LIMIT_MS, SUPERVISION_VARIABLE } from '../../lib/contract.js';
 import { onHeadlessCommand } from '../dsh/headless.js';
 import { say } from '../terminal.js';
 
@@ -7,9 +7,13 @@ import { say } from '../terminal.js';
 export const supervision = readSupervision();
 
 /** @type {(door: Door, parts: Parts) => void} */
-export function installScripts(door, { continuations }) {
+export function installScripts(door, { continuations, worker }) {
+  // Where nobody is watching, or DSH could do nothing alone, a worker that is slow to start is worth the wait.
+  const waitForWorker = () => (worker.startWaitMs = GREETING_LIMIT_MS);
+  if (supervision.settings) waitForWorker();
   if (!continuations) return;
   onHeadlessCommand(door, `/${COMMAND}`, async (session) => {
+    waitForWorker();
     const { ok, reason, summary } = await continuations.byHand(session, supervision.subagents);
     if (!ok) say(summary ?? reason.en);
   });

@@ -2,23 +2,31 @@
 
 import json
 import signal
+import sys
+from dataclasses import replace
 
 import pytest
 
 from dsh_restart_task.drill.home import RELAY_MODELS
 from dsh_restart_task.drill.replies import Answer, Refusal
 from dsh_restart_task.drill.waiting import until
+from dsh_restart_task.identity import PYTHON_VARIABLE
+from dsh_restart_task.protocol.launch import START_WAIT_MS
 from tests.cli.scripted import dsh_arguments, started
 
 HANG = Answer("Half", end="hang")
 REFUSED = Refusal(401, "Invalid API key")
 
 
-def test_continue_task_is_a_command_in_dsh_headless(home, provider):
+def test_continue_task_is_a_command_in_dsh_headless_and_waits_for_a_slow_worker(home, provider):
     script = provider.script(REFUSED, Answer("Done."))
     session_id = json.loads(home.headless("--json", script.cue).stdout.splitlines()[0])["sessionId"]
 
-    continued = home.headless("--session-id", session_id, "/continue-task")
+    with_slow_worker = replace(home, env={PYTHON_VARIABLE: str(slow := home.root / "slow-python")})
+    slow.write_text(f'#!/bin/sh\nsleep {START_WAIT_MS // 1000 + 1}\nexec "{sys.executable}" "$@"\n')
+    slow.chmod(0o700)
+
+    continued = with_slow_worker.headless("--session-id", session_id, "/continue-task")
     again = home.headless("--session-id", session_id, "/continue-task")
 
     assert (continued.returncode, continued.stdout) == (0, "Done.\n")

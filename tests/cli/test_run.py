@@ -52,7 +52,7 @@ def test_json_reads_as_one_run_through_a_kill_an_exception_and_a_fatal_command(r
     assert [event["text"] for event in events if "text" in event] == [DONE.text, DONE.text]
     assert home.transcript(events[0]["sessionId"]).prompts == [script.cue]
     assert "/continue-task" not in script.requests[-1].said("user")
-    assert outcomes(home).count(Outcome.RESUMED) == 3
+    assert (outcomes(home).count(Outcome.RESUMED), outcomes(home)[0]) == (3, Outcome.FINISHED)
 
 
 @pytest.mark.parametrize(
