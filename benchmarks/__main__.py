@@ -7,7 +7,6 @@ from pathlib import Path
 from benchmarks import (
     chart,
     false_alarms,
-    faults,
     guard_cost,
     interfaces,
     judgements,
@@ -24,7 +23,6 @@ from benchmarks.report import Row, markdown
 BENCHMARKS = {
     "night": night.measure,
     "gateway": night.measure_through_gateway,
-    "faults": faults.measure,
     "outage": outage.measure,
     "outage-bytes": outage_bytes.measure,
     "false-alarms": false_alarms.measure,
@@ -40,13 +38,13 @@ BENCHMARKS = {
 
 parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
 parser.add_argument("names", nargs="*", metavar="name", help=", ".join(BENCHMARKS))
-parser.add_argument("--chart", type=Path, help="draw faults and outage into this SVG file")
+parser.add_argument("--chart", type=Path, help="draw night and outage into this SVG file")
 parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the homes and their logs in this folder")
 options = parser.parse_args()
 if unknown := set(options.names) - BENCHMARKS.keys():
     parser.error(f"no such benchmark: {', '.join(unknown)}")
-if options.chart and options.names and not {"faults", "outage"} <= set(options.names):
-    parser.error("--chart needs both faults and outage")
+if options.chart and options.names and not {"night", "outage"} <= set(options.names):
+    parser.error("--chart needs both night and outage")
 
 results: dict[str, list[Row]] = {}
 for name in options.names or BENCHMARKS:
@@ -56,4 +54,4 @@ for name in options.names or BENCHMARKS:
         results[name] = list(BENCHMARKS[name](scratch))
     print(f"## {name}\n\n{markdown(results[name])}\n", flush=True)
 if options.chart:
-    options.chart.write_text(chart.draw(results["faults"], results["outage"]), "utf-8")
+    options.chart.write_text(chart.draw(results["night"], results["outage"]), "utf-8")

@@ -8,10 +8,10 @@ from benchmarks.report import Row
 from benchmarks.rivals import PLUGIN
 
 
-def draw(faults: list[Row], outage: list[Row]) -> str:
+def draw(night: list[Row], outage: list[Row]) -> str:
     panels = [
-        _panel(f"Tasks finished, of {faults[0]['of']} with a fault (more is better)", faults, "tasks finished"),
-        _panel("Retries of requests that cannot succeed (fewer is better)", faults, "retries of hopeless requests"),
+        _panel(f"Tasks finished, of {night[0]['of']} that meet trouble (more is better)", night, "finished"),
+        _panel("Requests spent on tasks that cannot succeed (fewer is better)", night, "of those, hopeless"),
         _panel("Sessions that outlast a 300 s outage, of 20 (more is better)", outage, "finished in one turn"),
         _panel("Failed requests in that outage (fewer is better)", outage, "failed requests"),
     ]

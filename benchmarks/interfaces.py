@@ -13,12 +13,13 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.report import Row, percentile, seconds
+from benchmarks.overhead import PROSE
+from benchmarks.report import Row, seconds
 from dsh_restart_task.drill.faults import DONE
 from dsh_restart_task.drill.forge import copy_session
-from dsh_restart_task.drill.home import Home
+from dsh_restart_task.drill.home import RELAY, RELAY_MODELS, Home
 from dsh_restart_task.drill.provider import Provider, Script
-from dsh_restart_task.drill.replies import Answer, Refusal
+from dsh_restart_task.drill.replies import Answer, Refusal, Reply
 from dsh_restart_task.drill.tab import Tab, chromium, new_context
 from dsh_restart_task.drill.waiting import until
 from dsh_restart_task.drill.web import Web
@@ -27,32 +28,52 @@ from dsh_restart_task.storage.home import DshHome
 from dsh_restart_task.storage.journal import MAX_RECORDS, Journal
 
 RUNS = 7
-DECISIONS = 20_000
+TROUBLE_RUNS = 3
+DECISIONS = 2000
 LIMIT = Refusal(429, "Rate limit reached", retry_after=3600)
 WORDINGS = Path(__file__).parents[1] / "tests" / "data" / "recorded_failures.json"
+LOOP = "Let me look at the parser once more. "
+PIECES = [Answer(PROSE[start : start + 2000], end="cut") for start in range(0, 60_000, 2000)]
+#: What precedes the reply that finishes a task. A spare comes last, since the route is then known to be down.
+TROUBLES: dict[str, list[Reply]] = {
+    "a 500": [Refusal(500)],
+    "3 cut pieces of 2 KB": [*PIECES[:3]],
+    "30 cut pieces of 2 KB": [*PIECES],
+    "a loop of 20 KB, sent at once": [Answer(LOOP * 540, end="cut")],
+    "a loop of 200 KB, sent at once": [Answer(LOOP * 5400, end="cut")],
+    "a call as text": [Answer('<tool_call>{"name": "bash", "arguments": {"command": "ls"}}</tool_call>')],
+    "no balance, with a spare": [Refusal(402, "Insufficient Balance")],
+}
 
 
 def measure(scratch: Path) -> Iterator[Row]:
     yield from _decisions(scratch / "decisions")
     with Provider() as provider:
-        home = Home(scratch / "dsh", provider.url, settings={"maxTurnContinues": 0})
+        settings = {"maxTurnContinues": 0, "fallbackModels": [f"{RELAY}/{RELAY_MODELS[1]}"]}
+        home = Home(scratch / "dsh", provider.url, adapter="openai-completions", settings=settings)
         with Web(home) as web, home.sdk() as sdk:
             runners: dict[str, Callable[[str], object]] = {
                 "web": lambda cue: web.start(cue).ended(),
                 "headless": home.headless,
                 "SDK": sdk.run,
+                "run": partial(_supervised, home),
             }
-            for name, run in runners.items():
-                yield _row(
-                    f"failure to quick retry, {name}",
-                    _gaps(run, [provider.script(Refusal(500), DONE) for _ in range(RUNS)]),
-                )
-                for pieces in (3, 30):
-                    script = provider.script(*[Answer("word " * 400, end="cut")] * pieces, DONE)
-                    yield _row(f"request to request, {pieces} cut pieces of 2 KB, {name}", _gaps(run, [script]))
+            for trouble, replies in TROUBLES.items():
+                row: Row = {"": f"request to request (ms): {trouble}"}
+                for name, run in runners.items():
+                    runs = 1 if len(replies) > 1 or "spare" in trouble else TROUBLE_RUNS
+                    scripts = [provider.script(*replies, DONE) for _ in range(runs)]
+                    row[name] = 1000 * statistics.median(_gaps(run, scripts))
+                yield row
+            web.configure(fallbackModels=[])
             yield from _controls(web, provider)
             yield from _card(web)
         yield from _command_line(home)
+
+
+def _supervised(home: Home, cue: str) -> None:
+    command = [sys.executable, "-m", "dsh_restart_task", "run", *home.command("headless", cue)[1:]]
+    subprocess.run(command, cwd=home.workspace, env=home.environment(), stdin=subprocess.DEVNULL, capture_output=True)
 
 
 def _row(what: str, samples_s: list[float]) -> Row:
@@ -94,10 +115,7 @@ def _decisions(home: Path) -> Iterator[Row]:
                 failure = {"code": recorded["code"], "status": recorded.get("status"), "at": time.time()}
                 failure["message"] = f"{recorded['message']} (request {n}) " * times
                 samples.append(call("requestError", error={"session": {"id": "s"}, "route": "r", "failure": failure}))
-            yield {
-                **_row(f"a decision, {size} message", samples),
-                "99th percentile (ms)": 1000 * percentile(samples, 99),
-            }
+            yield _row(f"a decision, {size} message", samples)
         print(f"The worker holds {psutil.Process(worker.pid).memory_info().rss / 2**20:.1f} MB after these decisions.")
 
 

@@ -20,7 +20,7 @@ REPLIES: dict[Reply, int] = {
     DONE: 20,
     Refusal(500): 3,
     Answer("Half", end="eof"): 3,
-    Answer("Half ", end="cut"): 2,
+    Answer(DONE.text[:16], end="cut"): 2,
     Refusal(401): 1,
 }
 

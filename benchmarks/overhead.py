@@ -25,7 +25,7 @@ PROCESS_PAIRS = 6
 TURNS = {"usual": 30, "ten times": 8}
 WARM_UP_TURNS = 2
 #: Python's own manual. Repeated words would be a loop.
-PROSE = " ".join(topics["types"].split())
+PROSE = " ".join((topics["types"] + topics["specialnames"]).split())
 
 Timer = Callable[[], float]
 

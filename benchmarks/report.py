@@ -1,8 +1,7 @@
 """Figures as tables."""
 
-import statistics
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 Row = dict[str, str | float]
 
@@ -11,10 +10,6 @@ def markdown(rows: list[Row]) -> str:
     columns = list(dict.fromkeys(column for row in rows for column in row))
     lines = [columns, ["---"] * len(columns), *([_cell(row.get(column, "")) for column in columns] for row in rows)]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
-
-
-def percentile(samples: Sequence[float], rank: int) -> float:
-    return statistics.quantiles(samples, n=100, method="inclusive")[rank - 1]
 
 
 def seconds(work: Callable[[], object]) -> float:

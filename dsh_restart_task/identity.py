@@ -1,6 +1,6 @@
 """The names by which DSH, the page and other programs know this plugin."""
 
-VERSION = "2.0.0"
+VERSION = "2.1.0"
 
 #: The profile entry, by which DSH addresses the settings.
 ENTRY_ID = "restart-task"

@@ -1,5 +1,5 @@
 // Rendered from the Python tables by `python -m dsh_restart_task.assets`. Do not edit.
-export const VERSION = "2.0.0";
+export const VERSION = "2.1.0";
 export const ENTRY_ID = "restart-task";
 export const PACKAGE = "dsh-restart-task";
 export const BUNDLE_KEY = "dsh-restart-task";

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from dsh_restart_task.events import Pause as Pause
-from dsh_restart_task.events import StepTally
+from dsh_restart_task.events import Pause, StepTally
 from dsh_restart_task.text import Text
 
 AT_ONCE = Pause(delay_s=0)

@@ -1,10 +1,10 @@
-"""The failures that the demo and the benchmark play."""
+"""The failures that the demo plays."""
 
 import itertools
 from dataclasses import dataclass
 
 from dsh_restart_task.drill.provider import Provider, Script
-from dsh_restart_task.drill.replies import Answer, Refusal, Reply, WebPage
+from dsh_restart_task.drill.replies import Answer, Refusal, Reply, WebPage, act, tool
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,12 @@ class Fault:
 WHOLE = "The task is finished, and this answer is whole."
 DONE = Answer(WHOLE)
 HALF = "The task is fini"
+CODE = f"Run this:\n\n```python\nprint({WHOLE!r})\n```"
+
+
+def todo(status: str) -> Answer:
+    return act(tool("todo_write", todos=[{"content": "Write the report", "status": status}]))
+
 
 # fmt: off
 FAULTS = (
@@ -47,10 +53,24 @@ FAULTS = (
           (WebPage(), DONE), WHOLE),
     Fault("cut", "The answer hits the output limit twice",
           (Answer(WHOLE[:16], end="cut"), Answer(WHOLE[16:33], end="cut"), Answer(WHOLE[33:])), WHOLE),
+    Fault("again", "After a cut, the model starts again from the top",
+          (Answer(WHOLE[:33], end="cut"), DONE), WHOLE),
+    Fault("loop", "The reply repeats itself up to the output limit",
+          (Answer("Let me check that once more. " * 1000, end="cut", pace_s=0.005), DONE), WHOLE),
+    Fault("markup", "A tool call is written as text",
+          (Answer('<tool_call>{"name": "read", "arguments": {"file_path": "notes.txt"}}</tool_call>'), DONE), WHOLE),
+    Fault("fence", "A gateway passes a dropped stream on as complete",
+          (Answer(CODE[:-14]), Answer(CODE[CODE.index("print"):])), CODE),
+    Fault("early", "The model stops with a todo in progress",
+          (todo("in_progress"), act(tool("glob", pattern="*")), Answer("Next I will write the report."),
+           todo("completed"), DONE), WHOLE),
     Fault("key", "A bad API key, which no retry can mend",
           (Refusal(401, "Authentication failed: invalid API key"),), None),
 )
 # fmt: on
+
+#: Only for the page, since DSH alone would wait on it for ever.
+STALL = Fault("stall", "The reply goes silent, but for pings", (Answer(HALF, end="hang", ping_s=2), DONE), WHOLE)
 
 _STEPS = "\n".join(f"{number}. Working through step {number} of 20." for number in range(1, 21)) + f"\n\n{WHOLE}"
 #: No failure of its own: it leaves a person the time to cause one.

@@ -4,6 +4,7 @@ import json
 from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import zstandard
@@ -32,6 +33,15 @@ def title_of(log: Path, home: DshHome | None = None) -> str:
     """With `home`, a new name that was given in the middle of a long log is found too."""
     cached = home.cached_title(log.parent.name) if home else ""
     return _first_title(newest_events(log, SEARCH_BYTES)) or cached or _first_title(_early_events(log))
+
+
+def is_named(log: Path) -> bool:
+    """Until a model or the user names a session, DSH calls it by the first words of its prompt."""
+    with suppress(*UNREADABLE):
+        for event in chain(newest_events(log, SEARCH_BYTES), _early_events(log)):
+            if event["type"] == "session/title":
+                return bool(event["data"]["source"]["kind"] != "fallback")
+    return False
 
 
 def _folder_of(log: Path) -> str:

@@ -158,11 +158,3 @@ def _farewell(decision: Leave, failure: Failure | None, verdict: Verdict | None)
     if lifts_at := verdict.lifts_at(failure):
         sentences.append(time.strftime("It lifts at %Y-%m-%d %H:%M:%S %Z.", time.localtime(lifts_at)))
     return " ".join(dict.fromkeys([*sentences, verdict.advice.en]))
-
-
-METHODS = (
-    Continuations.idle,
-    Continuations.wait_to_continue,
-    Continuations.continued,
-    Continuations.continuation_cancelled,
-)

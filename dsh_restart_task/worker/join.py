@@ -54,6 +54,3 @@ class Replies:
         if is_refused:
             self._prefill_by_route[route] = Prefill.REFUSED
         return is_refused
-
-
-METHODS = (Replies.short_reply, Replies.is_prefill_refused)

@@ -59,6 +59,3 @@ class Overflows:
             error.session, decision.reason, decision.pause, verdict, error.route, turn=error.turn, failure=error.failure
         )
         return CompactionRetry(ticket, decision.tally)
-
-
-METHODS = (Overflows.amend_failure, Overflows.compaction_failed)

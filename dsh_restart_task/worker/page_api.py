@@ -84,6 +84,3 @@ class PageApi:
             left_because=records[0].reason if records and records[0].reason != reason else None,
         )
         return explanation.brought_up_to_date(time.time(), is_compacted=is_compacted)
-
-
-METHODS = (PageApi.state, PageApi.explain)

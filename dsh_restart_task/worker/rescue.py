@@ -66,15 +66,3 @@ class Rescues:
     def rescued(self, session_id: str, turn: int, reason: Text) -> None:
         """Told once a decision has been carried out, since a stream may end before its answer comes."""
         self._services.record(Outcome.RESCUED, reason, session_id, turn)
-
-
-METHODS = (
-    Rescues.reply_sample,
-    Rescues.silence,
-    Rescues.markup_in_reply,
-    Rescues.unfinished_reply,
-    Rescues.repeated_steps,
-    Rescues.stopping,
-    Rescues.nudged_reply,
-    Rescues.rescued,
-)

@@ -153,13 +153,3 @@ class Resumer:
         log.warning("left the session %r alone, because its log cannot be read: %s%s.", session_id, why, detail)
         self._services.journal.settle(session_id, REPORTED)
         self._services.record(Outcome.UNREADABLE, UNREADABLE.format(why=why), session_id)
-
-
-METHODS = (
-    Resumer.plan_resumes,
-    Resumer.await_next_look,
-    Resumer.before_opening,
-    Resumer.before_inspecting,
-    Resumer.after_loading,
-    Resumer.broken_sessions,
-)

@@ -135,15 +135,3 @@ def tallies_after(error: RequestError, decision: Retry | Switch) -> dict[str, St
         tally = tallies.get(decision.route, StepTally(began_at=decision.tally.began_at))
         tallies[decision.route] = replace(tally, planned=None)
     return tallies
-
-
-METHODS = (
-    Retries.request_error,
-    Retries.wait,
-    Retries.route_answered,
-    Retries.request_recovered,
-    Retries.waiting_ended,
-    Retries.choose_model,
-    Retries.model_answered,
-    Retries.show_spare,
-)

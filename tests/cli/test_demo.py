@@ -9,13 +9,13 @@ from pathlib import Path
 
 import psutil
 
-from dsh_restart_task.drill.faults import FAULTS, SLOW
+from dsh_restart_task.drill.faults import FAULTS, SLOW, STALL
 from dsh_restart_task.drill.waiting import until
 
 
 def test_the_comparison_shows_the_plugin_finishing_what_dsh_alone_drops(run, monkeypatch):
     faults = [fault for fault in FAULTS if fault.name in ("drop", "cut", "key")]
-    monkeypatch.setattr("dsh_restart_task.cli.show.FAULTS", faults)
+    monkeypatch.setattr("dsh_restart_task.cli.demo.comparison.FAULTS", faults)
 
     result = run("demo", "--headless")
 
@@ -51,7 +51,7 @@ def test_the_page_demo_lists_its_prompts_restarts_on_enter_and_leaves_nothing_be
     printed = "".join(lines)
     first_origin, second_origin = re.findall(r"http://127\.0\.0\.1:\d+", printed)
     assert first_origin == second_origin
-    assert all(fault.prompt in printed for fault in (*FAULTS, SLOW))
+    assert all(fault.prompt in printed for fault in (*FAULTS, STALL, SLOW))
     assert demo.returncode == 0
     assert not any(child.is_running() for child in children)
     assert not list(Path(scratch).glob("dsh-demo-*"))

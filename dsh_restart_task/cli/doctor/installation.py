@@ -5,7 +5,8 @@ import re
 import shutil
 
 from dsh_restart_task.assets.contract import environment_name
-from dsh_restart_task.cli import dsh, probe
+from dsh_restart_task.cli import dsh
+from dsh_restart_task.cli.doctor import probe
 from dsh_restart_task.cli.profile import Profile, is_computed, read_manifest
 from dsh_restart_task.cli.terminal import Problem
 from dsh_restart_task.identity import ENTRY_ID, PACKAGE, PIN_FILE, PYTHON_VARIABLE, VERSION

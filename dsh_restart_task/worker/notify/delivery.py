@@ -10,8 +10,10 @@ import yaml
 
 from dsh_restart_task.events import Session
 from dsh_restart_task.policy.instructions import in_language_of
+from dsh_restart_task.policy.report import SessionFacts
 from dsh_restart_task.records import Delivery, Outcome, Record
 from dsh_restart_task.storage.home import DshHome
+from dsh_restart_task.storage.log_title import is_named
 from dsh_restart_task.storage.tasks import describe_sessions
 from dsh_restart_task.text import Text
 from dsh_restart_task.worker.notify.transport import post_json, post_message, takes_json
@@ -43,14 +45,18 @@ def send_together(address: str, home: DshHome, records: Sequence[Record]) -> Del
     """One attempt at one message. JSON tells of the first record alone."""
     if takes_json(address):
         return post_json(address, as_json(records[0]))
-    names = {
-        session_id: Name(session.parent_title or session.parent_id, is_subagent=True)
-        if session.parent_id
-        else Name(session.title or session_id)
-        for session_id, session in describe_sessions(home, {record.session_id for record in records}).items()
-    }
-    language = language_of_user(home, (name.title for name in names.values()))
+    sessions = describe_sessions(home, {record.session_id for record in records})
+    names = {session_id: _name(home, session_id, session) for session_id, session in sessions.items()}
+    language = language_of_user(home, (session.parent_title or session.title for session in sessions.values()))
     return post_message(address, compose(records, names, language, time.time()))
+
+
+def _name(home: DshHome, session_id: str, session: SessionFacts) -> Name:
+    """A title that is only the start of the prompt is conversation text, so the folder's name stands in for it."""
+    own_id, title = (session.parent_id, session.parent_title) if session.parent_id else (session_id, session.title)
+    if not any(is_named(log) for log, _ in home.logs(of={own_id})):
+        title = f"{Path(session.folder).name} {own_id.removeprefix('session-')[:8]}"
+    return Name(title, is_subagent=bool(session.parent_id))
 
 
 def language_of_user(home: DshHome, titles: Iterable[str] = ()) -> Language:

@@ -110,15 +110,3 @@ class Tasks:
 def _with_cause(record: Record) -> Record:
     """The page shows the reason alone."""
     return replace(record, reason=record.why)
-
-
-METHODS = (
-    Tasks.waiting_for_user,
-    Tasks.waiting_for_user_ended,
-    Tasks.session_rested,
-    Tasks.before_exit,
-    Tasks.test_notification,
-    Tasks.news,
-    Tasks.history,
-    Tasks.notices,
-)

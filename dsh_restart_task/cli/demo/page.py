@@ -1,4 +1,4 @@
-"""The two forms of the demo: the real DSH in a throwaway home, against the drill's faults."""
+"""The demo in the page: the real DSH, against the drill's faults."""
 
 import signal
 import sys
@@ -9,17 +9,19 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from urllib.parse import urlsplit
 
-from dsh_restart_task.cli.terminal import Cell, Problem, counted, print_json, print_table, say, warn, with_progress
-from dsh_restart_task.drill.faults import FAULTS, SLOW, Fault
+from dsh_restart_task.cli.terminal import Problem, print_table, say, warn
+from dsh_restart_task.drill.faults import FAULTS, SLOW, STALL
 from dsh_restart_task.drill.home import Home
 from dsh_restart_task.drill.provider import Provider
 from dsh_restart_task.drill.replies import Answer
-from dsh_restart_task.drill.trial import Trial, run_trials
 from dsh_restart_task.drill.web import Web
 from dsh_restart_task.identity import PACKAGE
 
+PROMPTS = (*FAULTS, STALL, SLOW)
+#: Nobody wants to watch a silence for the default two minutes.
+SETTINGS = {"stallTimeoutMs": 20_000}
 MENU = "This provider is scripted. Send one of these prompts:\n\n" + "\n".join(
-    f"- `{fault.prompt}`: {fault.what}" for fault in (*FAULTS, SLOW)
+    f"- `{fault.prompt}`: {fault.what}" for fault in PROMPTS
 )
 TOUR = f"""
 Send `{SLOW.prompt}`, and while it is answering:
@@ -28,43 +30,17 @@ Send `{SLOW.prompt}`, and while it is answering:
 The settings are in the page, under Plugins. Ctrl+C ends the demo and deletes its home."""
 
 
-def compare(*, as_json: bool) -> bool:
-    """Whether the plugin finished every task that can be finished."""
-    warn(f"Running {len(FAULTS)} failures through `dsh headless`, with and without the plugin (about a minute) ...")
-    with tempfile.TemporaryDirectory(prefix="dsh-demo-") as scratch:
-        trials = list(with_progress(run_trials(FAULTS, Path(scratch)), "Running", 2 * len(FAULTS)))
-    alone = {trial.fault: trial for trial in trials if not trial.plugin}
-    helped = {trial.fault: trial for trial in trials if trial.plugin}
-    possible = [fault.name for fault in FAULTS if fault.answer]
-
-    if as_json:
-        print_json(trials)
-    else:
-        rows = ([fault.what, _result(fault, alone[fault.name]), _result(fault, helped[fault.name])] for fault in FAULTS)
-        print_table(rows, ["Failure", "DSH alone", "With the plugin"])
-        before, after = (sum(side[name].finished for name in possible) for side in (alone, helped))
-        say(
-            f"\nOf {len(possible)} tasks that can be finished, DSH finished {before} alone and {after} with the plugin."
-        )
-        say("Times are from the first request to the last.")
-    return all(helped[name].finished for name in possible)
-
-
-def _result(fault: Fault, trial: Trial) -> Cell:
-    word, style = ("finished", "green") if trial.finished else ("failed", "red") if fault.answer else ("stopped", "")
-    return f"{word}: {counted(trial.requests, 'request')}, {trial.seconds:.1f} s", style
-
-
 def serve(port: int, *, open_browser: bool) -> None:
     # Being terminated cleans up as Ctrl+C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     warn("Starting DSH in a throwaway home ...")
     try:
         with tempfile.TemporaryDirectory(prefix="dsh-demo-") as scratch, Provider(lambda _: Answer(MENU)) as provider:
-            for fault in (*FAULTS, SLOW):
+            for fault in PROMPTS:
                 fault.stage(provider)
             # The drill lets tools run unasked, which is not for a page that a person may point at a real model.
-            _keep_running(Home(Path(scratch), provider.url, env={"DSH_PERMISSION_MODE": None}), port, open_browser)
+            home = Home(Path(scratch), provider.url, settings=SETTINGS, env={"DSH_PERMISSION_MODE": None})
+            _keep_running(home, port, open_browser)
     except KeyboardInterrupt:
         say("\nThe demo has ended, and its home is deleted.")
     except RuntimeError as error:
@@ -77,14 +53,14 @@ def _keep_running(home: Home, port: int, open_browser: bool) -> None:
         web.skip_welcome()
         web.start()
         say(f"\nOpen {web.url}\n\nSend these prompts, one at a time:\n")
-        print_table([[(fault.prompt, "bold"), fault.what] for fault in (*FAULTS, SLOW)])
+        print_table([[(fault.prompt, "bold"), fault.what] for fault in PROMPTS])
         say(TOUR)
         if open_browser:
             webbrowser.open(web.url)
         _crash_when_asked(web, presses)
     while True:
         with Web(home, urlsplit(web.origin).port or 0) as web:
-            say(f"DSH was killed and is back. Reload the page, or open {web.url}")
+            say(f"DSH was killed and is back. The page comes back by itself, or open {web.url}")
             _crash_when_asked(web, presses)
 
 
