@@ -1,4 +1,4 @@
-"""Prompts that the seam was not tuned on. Of each kind, the first few whose uncut answers have a fit length are used."""
+"""Prompts that the seam was not tuned on. Of each kind, the first few with answers of a fit length are used."""
 
 PROMPTS = {
     "prose": (

@@ -3,6 +3,8 @@
 llama.cpp's own converter needs PyTorch. This runs in the benchmark's environment, which `server.py` builds.
 """
 
+# mypy: disable-error-code="import-not-found"
+
 import json
 import sys
 from pathlib import Path

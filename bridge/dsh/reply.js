@@ -126,7 +126,7 @@ export class Reply {
   inPlaceOf(text, first, outcome) {
     const replay = /** @type {Finish['replayState']} */ (first?.source.replayState);
     const earlier = (first?.content ?? []).map((block, at) => ({ block, entry: replay?.blocks?.[at] }));
-    const textAt = earlier.findIndex(({ block }) => block.type === 'text');
+    const textAt = earlier.findIndex(({ block }) => isOutput(block));
     /** @type {Part[]} */
     const parts = earlier.flatMap((part, at) => (at < textAt && part.block.type === 'reasoning' ? [part] : []));
     parts.push({ block: { type: 'text', text }, entry: earlier[textAt]?.entry });

@@ -18,7 +18,7 @@ import { aroundStepRequests } from '../dsh/step-request.js';
  * @property {string} position the turn, step and human input that it is for
  * @property {Wire.TurnTally} tally
  * @property {string | null} prefill
- * @property {boolean} [wasRefused] by the provider, the prefill
+ * @property {boolean} [wasRefused] the provider has refused the prefill
  */
 
 /** @type {(door: Door, parts: Parts) => void} */

@@ -9,6 +9,7 @@ from dsh_restart_task.policy.anchor import squeeze
 from dsh_restart_task.policy.markdown import FENCE_LINE
 
 MAX_REMARKS = 3
+MAX_PLAIN_REMARK = 120
 #: A line of prose that stands alone. What a script with capitals begins in lower case is no such line.
 REMARK = re.compile(
     r"\s*(?P<words>[(（*_\[¡¿.…]{0,3}[^\W\d_][^\n=;{}<>|\\]{0,240}?"
@@ -73,6 +74,11 @@ def after_remarks(piece: str) -> Iterator[int]:
         if not remark or remark["words"][0].islower():
             return
         yield (position := remark.end())
+
+
+def is_about_going_on(remark: str) -> bool:
+    """Text that goes straight on may say such things too, but mostly at more length, or after a space."""
+    return len(remark) <= MAX_PLAIN_REMARK and not remark[0].isspace() and bool(ABOUT_GOING_ON.search(remark.strip()))
 
 
 def after_fence(piece: str, position: int) -> int | None:

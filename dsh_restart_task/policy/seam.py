@@ -25,7 +25,9 @@ MIN_REPEATED_WORDS = 4
 MIN_RESTARTED_LINE = 3
 #: So much of the answer is not written twice by chance.
 MIN_RESTART = 12
+#: So much of its beginning, after the copy, means that the model has started over.
 MIN_OPENING = 48
+#: So much is a copy wherever it stands.
 MIN_COPY = 80
 
 LOW_SURROGATE = re.compile(r"[\udc00-\udfff]")
@@ -135,30 +137,35 @@ class _Splice:
         return 0
 
     def _is_deliberate(self, before: str, end: str, text: str) -> bool:
+        """Whether `text` begins with the answer's `end` because the model wrote that again."""
         repeated = squeeze(end)
-        indent = before[before.rfind("\n") + 1 :]
-        if end == self.cut_line.lstrip() and indent.isspace() and text.startswith(self.cut_line):
+        line_before = before[before.rfind("\n") + 1 :]
+        # The cut line again, which its indent or its words give away.
+        if end == self.cut_line.lstrip() and line_before.isspace() and text.startswith(self.cut_line):
             return True
         if is_repetition(repeated) or repeated.isdigit():
             return False
         if end == self.cut_line:
             return len(end) > 1 and text.startswith(end) and (end[-1].isspace() or any(map(str.isalnum, end)))
-        if self.ours.endswith(repeated * 2) or squeeze(text).startswith(repeated * 2) or self._is_mid_row(end, indent):
+        # Text that repeats by nature.
+        is_doubled = self.ours.endswith(repeated * 2) or squeeze(text).startswith(repeated * 2)
+        if is_doubled or self._is_mid_row(end, line_before):
             return False
-        if not indent.strip():
+        # Whole lines again, or else whole words.
+        if not line_before.strip():
             return len(repeated.encode()) >= MIN_RESTARTED_LINE and any(map(str.isalnum, repeated))
-        is_inside_word = WORD_CHARACTER.match(before[-1]) and WORD_CHARACTER.match(end)
         if len(repeated) >= MIN_RESTART:
             return True
+        is_inside_word = WORD_CHARACTER.match(before[-1]) and WORD_CHARACTER.match(end)
         letters = "".join(filter(str.isalpha, repeated))
         return not is_inside_word and text.startswith(end.rstrip()) and len(letters.encode()) >= MIN_REPEATED_WORDS
 
-    def _is_mid_row(self, end: str, indent: str) -> bool:
+    def _is_mid_row(self, end: str, line_before: str) -> bool:
         """Cut in the second of two like rows, the answer ends just as the rest of it begins."""
-        if "\n" in end.rstrip() and not indent.strip():
+        if "\n" in end.rstrip() and not line_before.strip():
             return bool(self.cut_line.strip()) and squeeze(end).startswith(squeeze(self.cut_line))
         shared = squeeze(self.cut_line)[-MIN_REPEATED_WORDS:]
-        return bool(indent.strip() and shared) and self.ours.endswith(shared + squeeze(end))
+        return bool(line_before.strip() and shared) and self.ours.endswith(shared + squeeze(end))
 
     def _splice(self, text: str, overlap: int) -> str | None:
         rest = text[position_after(text, overlap) :]
@@ -203,6 +210,9 @@ class _Splice:
         text = self.piece[code if code and self._reopens_fence(code) else start :]
         if not text.strip() or self._is_glued(text) or self._says_it_again(text):
             return None
+        if self.fence and self.cut_line.strip() and FENCE_LINE.match(text) and not self.answer.endswith("`"):
+            # The provider has trimmed the line break ahead of the closing fence.
+            text = f"\n{text}"
         # A prefill leaves out the whitespace at the end, so the model writes that again.
         return (self.answer.rstrip() if self.was_prefilled and text[0].isspace() else self.answer) + text
 
@@ -212,7 +222,7 @@ class _Splice:
         if not remarks.strip() or FENCE_LINE.search(remarks) or (code and self._reopens_fence(code)):
             return True
         last = max(before for before in self.after_remarks if before < start)
-        if overlap >= MIN_RESTART or preamble.ABOUT_GOING_ON.search(self.piece[last:start].strip()):
+        if overlap >= MIN_RESTART or preamble.is_about_going_on(self.piece[last:start]):
             return True
         # In any language: a sentence cannot begin in the middle of a word, nor a paragraph in lower case.
         is_glued = LOWER_CASE_END.search(self.answer[-MIN_COPY:]) and not self.fence and remarks[0].isalpha()
@@ -235,8 +245,10 @@ class _Splice:
             return True
         if later and later[0][2].strip():
             return False
-        is_mid_line = bool(self.cut_line.strip()) and not self.piece.startswith("\n")
-        return is_mid_line or (not self.is_cut and len(later) % 2 == 1)
+        if not self.is_cut:
+            return len(later) % 2 == 1
+        # A fence cannot close in the middle of a line.
+        return opening.start() == 0 and bool(self.cut_line.strip())
 
     def _is_glued(self, text: str) -> bool:
         """A new sentence in the middle of ours, or a new reply from a provider that does not do prefill."""

@@ -58,9 +58,8 @@ class Turn:
                 return [*moves, decision.failure_code or ("whole" if self.answer.is_whole else "cut")]
             moves.append("prefill" if decision.prefill else "ask")
             earlier = CutAnswer(text=self.answer.text * decision.carries_text)
-            facts = dict(
-                earlier=earlier, tally=decision.tally, follows_piece=True, was_prefilled=bool(decision.prefill)
-            )
+            facts = {"earlier": earlier, "tally": decision.tally, "follows_piece": True}
+            facts["was_prefilled"] = bool(decision.prefill)
         return moves
 
 

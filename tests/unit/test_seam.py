@@ -34,7 +34,10 @@ ADDITIONS = {
     "reopens it bare, at the cut line": (CODE, "```\n    def pop(self):\n```", " pop(self):\n```"),
     "closes the fence": ("```sh\nls\n", "```\n\nThen:\n\n```sh\npwd\n```", "```\n\nThen:\n\n```sh\npwd\n```"),
     "closes a bare fence": ("```\nls\n", "```\n\nThen:\n\n```\npwd\n```", "```\n\nThen:\n\n```\npwd\n```"),
-    "fences what had no fence": ('{"name": "Ada", "languages": ["en', '```json\n{"name": "Ada", "languages": ["en"]}\n```', '"]}'),
+    "closes it after the rest of a line": ("```py\nstack = ", "Stack()\n```\n\nIt is empty.", "Stack()\n```\n\nIt is empty."),  # noqa: E501
+    "closes it with the line break trimmed": ("```sh\nls -l", "```\n\nThat is all.", "\n```\n\nThat is all."),
+    "tells of going on": ("They rested.", "\n\nContinuing north, they met Ada.\n\nShe waved.", "\n\nContinuing north, they met Ada.\n\nShe waved."),  # noqa: E501
+    "fences what had no fence": ('{"name": "Ada", "languages": ["en', '```json\n{"name": "Ada", "languages": ["en"]}\n```', '"]}'),  # noqa: E501
     "leads with a preamble": (PROSE, "Sure! Continuing where I left off:\n\n into an index.", " into an index."),
     "leads with one on the same line": (PROSE, f"Continuing: {anchor_of(PROSE)} into an index.", " into an index."),
     "leads with one in Chinese": (CHINESE, "好的，我继续：\n\n存入数据。", "存入数据。"),
@@ -84,6 +87,11 @@ def test_an_echo_adds_nothing_wherever_it_is_cut(answer, opening):
     echo = anchor_of(answer) if opening is None else instruction[instruction.index(opening) :]
     for length in range(16, len(echo)):
         assert mend(answer, echo[:length], is_cut=True).answer.rstrip() == answer.rstrip(), echo[:length]
+
+
+def test_a_cut_piece_that_closes_the_code_block_keeps_its_first_line():
+    answer, piece = "```py\nstack = ", "Stack()\n```\n\nIt is emp"
+    assert mend(answer, piece, is_cut=True).answer == answer + piece
 
 
 def test_a_cut_line_that_is_written_anew_replaces_ours():
