@@ -83,7 +83,9 @@ def decide_short_reply(reply: ShortReply, settings: Settings) -> GoOn | LetEnd:
     is_only_reasoning = is_silent and reply.fit is Fit.BLANK and (bool(reply.reasoning) or not has_answer)
     silences_before = (reply.tally.silences if reply.follows_piece else 0) + reply.follows_refusal
     silences = silences_before + 1 if is_silent else 0
-    tally = TurnTally(continues=reply.tally.continues + 1, silences=silences, claimed_end=_claims_end(reply))
+    # A discarded piece is bounded by the silences, and a doubtful stop is asked about once. Neither is a new cut.
+    is_new_cut = is_only_reasoning or (reply.is_cut and not is_silent)
+    tally = TurnTally(continues=reply.tally.continues + is_new_cut, silences=silences, claimed_end=_claims_end(reply))
     trouble = NO_ANSWER if is_only_reasoning else NO_ADVANCE
     # DSH marks a cut reply as unfinished by itself, but would call an empty one complete.
     failure_code = None if reply.is_cut or has_answer else NO_ANSWER_CODE

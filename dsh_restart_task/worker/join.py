@@ -38,7 +38,7 @@ class Replies:
         decision = (
             LetEnd(reason=join.WHOLE) if is_whole else services.hooks.decide_short_reply(reply, services.settings)
         )
-        if isinstance(decision, GoOn) and reply.tally.continues == 0:
+        if isinstance(decision, GoOn) and not reply.follows_piece:
             services.record(Outcome.EXTENDED, decision.reason, reply.session.id, reply.turn)
         return ReplyAnswer(
             decision=decision,

@@ -1,5 +1,8 @@
 """Tier 2's policy, as tables of conversations."""
 
+# Each case of a table has one line.
+# ruff: noqa: E501
+
 import json
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -82,6 +85,7 @@ CONVERSATIONS = {
     "stops inside a code block": ([cut(CODE), stop("print(table)"), stop("\n```")], "ask prefill whole", f"{CODE}print(table)\n```"),
     "leaves a fence open for good": ([cut(CODE), stop("print(table)"), stop()], "ask prefill whole", f"{CODE}print(table)"),
     "is cut too often": ([cut(f"Part {n}, ") for n in range(9)], "ask ask ask ask ask cut", "".join(f"Part {n}, " for n in range(6))),
+    "wastes a request": ([cut(HALF), cut(HALF), *(cut(f" and {n}") for n in range(9))], "ask prefill prefill prefill prefill prefill cut", HALF + "".join(f" and {n}" for n in range(5))),
     "only reasons": ([stop(**THOUGHT)] * 3, f"ask ask {NO_ANSWER_CODE}", ""),
     "is cut in its reasoning": ([cut(**THOUGHT)] * 3, "ask ask cut", ""),
     "trails off into reasoning": ([cut("One "), *[stop(**THOUGHT)] * 3], "ask ask ask cut", "One "),

@@ -1,5 +1,8 @@
 """Whatever a model does when it is asked to go on, the reader gets the text once."""
 
+# Each case of a table has one line.
+# ruff: noqa: E501
+
 import random
 import time
 
@@ -34,10 +37,10 @@ ADDITIONS = {
     "reopens it bare, at the cut line": (CODE, "```\n    def pop(self):\n```", " pop(self):\n```"),
     "closes the fence": ("```sh\nls\n", "```\n\nThen:\n\n```sh\npwd\n```", "```\n\nThen:\n\n```sh\npwd\n```"),
     "closes a bare fence": ("```\nls\n", "```\n\nThen:\n\n```\npwd\n```", "```\n\nThen:\n\n```\npwd\n```"),
-    "closes it after the rest of a line": ("```py\nstack = ", "Stack()\n```\n\nIt is empty.", "Stack()\n```\n\nIt is empty."),  # noqa: E501
+    "closes it after the rest of a line": ("```py\nstack = ", "Stack()\n```\n\nIt is empty.", "Stack()\n```\n\nIt is empty."),
     "closes it with the line break trimmed": ("```sh\nls -l", "```\n\nThat is all.", "\n```\n\nThat is all."),
-    "tells of going on": ("They rested.", "\n\nContinuing north, they met Ada.\n\nShe waved.", "\n\nContinuing north, they met Ada.\n\nShe waved."),  # noqa: E501
-    "fences what had no fence": ('{"name": "Ada", "languages": ["en', '```json\n{"name": "Ada", "languages": ["en"]}\n```', '"]}'),  # noqa: E501
+    "tells of going on": ("They rested.", "\n\nContinuing north, they met Ada.\n\nShe waved.", "\n\nContinuing north, they met Ada.\n\nShe waved."),
+    "fences what had no fence": ('{"name": "Ada", "languages": ["en', '```json\n{"name": "Ada", "languages": ["en"]}\n```', '"]}'),
     "leads with a preamble": (PROSE, "Sure! Continuing where I left off:\n\n into an index.", " into an index."),
     "leads with one on the same line": (PROSE, f"Continuing: {anchor_of(PROSE)} into an index.", " into an index."),
     "leads with one in Chinese": (CHINESE, "好的，我继续：\n\n存入数据。", "存入数据。"),
