@@ -18,7 +18,7 @@ import { isFromHuman } from './session.js';
 export const NO_PIECES = { text: '', stopped: [], messages: [], isAskedFor: false, keeps: null };
 const NEW_TURN_TRIGGERS = [...AUTOMATIC_TRIGGERS, TRIGGERS.BY_HAND];
 /** DSH takes these snapshots again by itself, and an uncut reply would have had none in its middle. */
-const SNAPSHOT_KINDS = ['runtime-context', 'time-context'];
+export const SNAPSHOT_KINDS = ['runtime-context', 'time-context'];
 
 /** @type {((session: Session) => Pieces) | undefined} */
 let read;
@@ -89,7 +89,7 @@ export const FOLDS = {
 };
 
 /** @param {Message} message */
-function asksForPiece(message) {
+export function asksForPiece(message) {
   return isOurs(message) && message.source.keeps !== undefined;
 }
 

@@ -7,6 +7,14 @@ import { isOutput, textOf } from './messages.js';
 
 /** @typedef {{block: Block, entry?: object}} Part a block, and the adapter's signature or id for it */
 
+/** @type {WeakSet<Chunk>} */
+const ourFinishes = new WeakSet();
+
+/** Whether a `Reply` has made this ending. @param {Chunk} finish */
+export function isOurFinish(finish) {
+  return ourFinishes.has(finish);
+}
+
 export class Reply {
   #holdsAll;
   /** In stream order, which is also the order of the adapter's replay entries. @type {Map<number, Block>} */
@@ -31,6 +39,8 @@ export class Reply {
 
   /** Takes note of a chunk. @param {Chunk} chunk @returns {boolean} whether to pass it on now */
   passes(chunk) {
+    if (chunk.type.startsWith('block-') && typeof (/** @type {any} */ (chunk).index) !== 'number')
+      throw new TypeError(`a ${chunk.type} chunk has no index`);
     switch (chunk.type) {
       case 'text-delta':
       case 'reasoning-delta':
@@ -176,7 +186,9 @@ export class Reply {
     const kind = outcome === 'cut' ? 'max-tokens' : hasCalls ? 'tool-calls' : 'stop';
     const blocks = parts.map(({ block, entry }) => entry ?? { type: block.type });
     const signed = replay && maySendBack(parts, replay) && { replayState: { ...replay, blocks } };
-    return /** @type {Chunk[]} */ ([...chunks, { type: 'finish', reason: { kind }, ...signed }]);
+    const finish = /** @type {Finish} */ ({ type: 'finish', reason: { kind }, ...signed });
+    ourFinishes.add(finish);
+    return /** @type {Chunk[]} */ ([...chunks, finish]);
   }
 }
 

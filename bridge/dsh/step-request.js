@@ -89,9 +89,11 @@ export class StepRequest {
     const mayRemove =
       isUndisturbed || !(reply.reasoning || messages.some((one) => this.#pieceIds.has(one.id) && hasReasoned(one)));
 
-    for (const { seq, row } of this.pieces.messages) hide(this.session, { seq: mayRemove ? seq : undefined, row });
-    return mayRemove
-      ? reply.inPlaceOf(text, isUndisturbed ? first : undefined, outcome)
-      : reply.withText(text, outcome);
+    const wereHidden = this.#door.guarded(() => {
+      for (const { seq, row } of this.pieces.messages) hide(this.session, { seq: mayRemove ? seq : undefined, row });
+      return true;
+    })();
+    if (!mayRemove || !wereHidden) return reply.withText(text, outcome);
+    return reply.inPlaceOf(text, isUndisturbed ? first : undefined, outcome);
   }
 }

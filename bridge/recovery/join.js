@@ -8,6 +8,7 @@ import { projectPieces } from '../dsh/pieces.js';
 import { describeFailure, turnsOf } from '../dsh/projection.js';
 import { steer } from '../dsh/steer.js';
 import { aroundStepRequests } from '../dsh/step-request.js';
+import { markUnjoinedPieces } from '../dsh/unjoined.js';
 
 /** @typedef {import('../dsh/step-request.js').StepRequest} StepRequest */
 /** @typedef {import('../dsh/reply.js').Reply} Reply */
@@ -25,6 +26,7 @@ import { aroundStepRequests } from '../dsh/step-request.js';
 export function installJoin(door, { worker }) {
   /** @type {WeakMap<Session, Plan>} */
   const plans = new WeakMap();
+  markUnjoinedPieces(door.for('cut-answers'));
   projectPieces(door);
   aroundStepRequests(door, relay);
 
@@ -78,7 +80,7 @@ export function installJoin(door, { worker }) {
 
     const { decision, summary, text, addition } = answer;
     if (decision.action === 'go-on') {
-      const marks = decision.carriesText ? { keeps: text.length - addition.length } : {};
+      const marks = decision.carriesText && text ? { keeps: text.length - addition.length } : {};
       if (steer(session, decision.instruction, summary, marks)) {
         plans.set(session, { position: positionOf(session, 1), tally: decision.tally, prefill: decision.prefill });
         return reply.withText(addition, 'goes-on');

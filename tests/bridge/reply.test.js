@@ -91,6 +91,10 @@ test("a join has the first piece's reasoning, whatever blocks the last piece had
   }
 });
 
+test('a block in a shape that DSH has left is refused', () => {
+  assert.throws(() => new Reply([], {}).passes({ type: 'block-start', blockType: 'text' }), TypeError);
+});
+
 test('an empty response is a failure, except after a piece', () => {
   const finish = { type: 'finish', reason: { kind: 'error', failure: { code: 'EMPTY_RESPONSE' } } };
   for (const isPiece of [false, true]) {
