@@ -30,6 +30,12 @@ PROMPTS = {
         "Give a JSON array of four animals, each with name and number of legs.",
         "Give a JSON array of three films, each with title, director and year.",
         "Give a JSON object with the settings of a database connection and of a cache.",
+        "Write a JSON document that describes a car: make, model, year, colour, engine and a list of features.",
+        "Write an example JSON response of a weather API, with a forecast for three days.",
+        "Write a JSON Schema for a person with a name, an age and an email address.",
+        "Write a JSON document that lists four students, each with a name, an age and a grade.",
+        "Write a GeoJSON feature for the Eiffel Tower, with a few properties.",
+        "Write a tsconfig.json with common compiler options.",
     ),
     "table": (
         "Make a Markdown table with the columns | Country | Capital | Currency | for six countries.",

@@ -25,14 +25,20 @@ TIMEOUT_S = 1800
 
 
 @dataclass(frozen=True)
+class Piece:
+    #: As the model wrote it.
+    text: str
+    is_cut: bool
+
+
+@dataclass(frozen=True)
 class Result:
     kind: str
     prompt: str
     uncut: str
     answer: str
     exit_code: int
-    #: What the model wrote for each request.
-    pieces: list[str]
+    pieces: list[Piece]
     flaws: list[str]
 
 
@@ -54,14 +60,15 @@ def measure(scratch: Path) -> Iterator[Row]:
 def _try(folder: Path, url: str, kind: str, prompt: str) -> Result | None:
     """Nothing if the answer on DSH alone is too short or too long."""
     alone = _home(folder / "uncut", url, TOKENS.stop, plugin=False)
-    uncut = alone.headless(prompt, timeout_s=TIMEOUT_S).stdout.strip()
-    tokens = alone.transcript().data("assistant/message")[-1]["usage"]["outputTokens"]
-    if tokens not in TOKENS:
+    alone.headless(prompt, timeout_s=TIMEOUT_S)
+    [reply] = alone.transcript().data("assistant/message")
+    if _tokens(reply) not in TOKENS:
         return None
-    home = _home(folder / "cut", url, int(tokens * LIMIT_SHARE), plugin=True)
+    limit = int(_tokens(reply) * LIMIT_SHARE)
+    home = _home(folder / "cut", url, limit, plugin=True)
     run = home.headless(prompt, timeout_s=TIMEOUT_S)
-    answer = run.stdout.strip()
-    pieces = [_streamed_text(reply) for reply in home.transcript().data("assistant/message")]
+    answer, uncut = run.stdout.strip(), _streamed_text(reply).strip()
+    pieces = [Piece(_streamed_text(one), _tokens(one) >= limit) for one in home.transcript().data("assistant/message")]
     return Result(kind, prompt, uncut, answer, run.returncode, pieces, flaws(answer, uncut))
 
 
@@ -84,6 +91,10 @@ def _patch(url: str, max_tokens: int) -> list[Event]:
     ]
 
 
+def _tokens(reply: Event) -> int:
+    return int(reply["usage"]["outputTokens"])
+
+
 def _streamed_text(reply: Event) -> str:
     return "".join(text for record in reply["stream"] if record["type"] == "text-chunks" for text in record["texts"])
 
@@ -93,7 +104,7 @@ def _row(name: str, results: list[Result]) -> Row:
     return {
         "": name,
         "prompts": len(results),
-        "cut at least twice": sum(len(result.pieces) > 2 for result in results),
+        "cut at least twice": sum(sum(piece.is_cut for piece in result.pieces) >= 2 for result in results),
         "read as one answer": sum(not result.flaws for result in passed),
         "same words as uncut": sum(result.answer.split() == result.uncut.split() for result in passed),
         "broken, with exit 0": sum(bool(result.flaws) for result in passed),

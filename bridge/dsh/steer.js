@@ -10,11 +10,12 @@ import { turnsOf } from './projection.js';
  * @param {string} instruction
  * @param {string} summary
  * @param {object} [marks] further fields of its `source`, which a fold can read back
- * @returns {boolean} false if the agent is being disposed
+ * @returns {string | undefined} its id, or nothing if the agent is being disposed
  */
 export function steer({ agent }, instruction, summary, marks) {
   const message = notice(instruction, summary, TRIGGERS.PIECE);
-  return unlessClosing(() => agent.steer({ ...message, source: { ...message.source, ...marks } }));
+  const isQueued = unlessClosing(() => agent.steer({ ...message, source: { ...message.source, ...marks } }));
+  return isQueued ? message.id : undefined;
 }
 
 /**
@@ -29,6 +30,8 @@ export function hide(session, { seq, row }) {
   const isInContext = seq !== undefined && log.surface.nodes.includes(seq);
   if (!isInContext && !row) return;
   const { view, step } = turnsOf(session);
+  // DSH stops writing a log once it has been given an event outside the open step.
+  if (!(view.turn > 0 && step > 0)) throw new Error('the log does not show the open step');
   const source = { kind: PRODUCER_KIND, ...(row && { joinedTurn: row.turn, joinedStep: row.step }) };
   // DSH shows the model no message that is empty.
   const message = { id: newId(), role: 'developer', content: [], source };

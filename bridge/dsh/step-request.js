@@ -2,8 +2,9 @@
 import * as llm from '@deepseek-ai/dsh-llm';
 import { sessionOfRequest } from './agents.js';
 import { newId } from './messages.js';
-import { piecesAskedFor } from './pieces.js';
+import { NO_PIECES, piecesAskedFor } from './pieces.js';
 import { Reply } from './reply.js';
+import { isFromHuman } from './session.js';
 import { hide } from './steer.js';
 
 /** @type {WeakSet<object>} */
@@ -41,7 +42,27 @@ export class StepRequest {
     this.route = `${request.provider}/${request.model}`;
     this.pieces = piecesAskedFor(session);
     this.#pieceIds = new Set(this.pieces.messages.map(({ id }) => id));
-    this.isPiece = this.pieces.text !== '';
+  }
+
+  get isPiece() {
+    return this.pieces.text !== '';
+  }
+
+  /** A prefill leaves the pieces out, so it has to know which messages they are. */
+  get mayPrefill() {
+    return this.#pieceIds.size > 0;
+  }
+
+  /** For a DSH whose log no longer shows us the pieces. The answer is then only appended. @param {string} text */
+  assumePieces(text) {
+    if (!this.isPiece) this.pieces = { ...NO_PIECES, text };
+  }
+
+  /** Whether the model is about to answer this message of ours, and nothing from the human. @param {string} id */
+  answers(id) {
+    const { messages } = this.#request;
+    const unanswered = messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1);
+    return unanswered.some((message) => message.id === id) && !unanswered.some(isFromHuman);
   }
 
   send() {
@@ -78,6 +99,7 @@ export class StepRequest {
    * @param {import('./reply.js').Outcome} outcome
    */
   join(reply, text, outcome) {
+    if (this.#pieceIds.size === 0) return reply.withText(text, outcome);
     const { provider, model, messages } = this.#request;
     const start = messages.findIndex(({ id }) => id === this.pieces.messages[0].id);
     const first = messages[start];

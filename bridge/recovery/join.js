@@ -3,6 +3,7 @@
 // This has to happen inside the stream. Once DSH has seen `max-tokens` it sticks to the turn, and every reader
 // takes the last message for the answer.
 import { LOOP_SAMPLE_CHARS } from '../../lib/contract.js';
+import { onIdle } from '../dsh/agents.js';
 import { describeSession } from '../dsh/facts.js';
 import { projectPieces } from '../dsh/pieces.js';
 import { describeFailure, turnsOf } from '../dsh/projection.js';
@@ -14,9 +15,10 @@ import { markUnjoinedPieces } from '../dsh/unjoined.js';
 /** @typedef {import('../dsh/reply.js').Reply} Reply */
 
 /**
- * What the worker decided about a short reply, for the step after it.
+ * What the worker decided about a short reply, for the step after it. So cuts count in a row.
  * @typedef {object} Plan
- * @property {string} position the turn, step and human input that it is for
+ * @property {string} steerId
+ * @property {string} text the answer so far, if the next reply is to continue it
  * @property {Wire.TurnTally} tally
  * @property {string | null} prefill
  * @property {boolean} [wasRefused] the provider has refused the prefill
@@ -29,13 +31,15 @@ export function installJoin(door, { worker }) {
   markUnjoinedPieces(door.for('cut-answers'));
   projectPieces(door);
   aroundStepRequests(door, relay);
+  onIdle(door, (session) => plans.delete(session));
 
   /** @param {StepRequest} request */
   async function* relay(request) {
     const { session } = request;
-    if (plans.get(session)?.position !== positionOf(session, 0)) plans.delete(session);
-    const plan = plans.get(session);
-    let reply = plan?.prefill && request.isPiece ? request.sendPrefilled(plan.prefill) : request.send();
+    const latest = plans.get(session);
+    const plan = latest && request.answers(latest.steerId) ? latest : undefined;
+    if (plan?.text) request.assumePieces(plan.text);
+    let reply = plan?.prefill && request.mayPrefill ? request.sendPrefilled(plan.prefill) : request.send();
     // Some gateways refuse a prefill with a 500, so a retry goes without.
     if (plan) plan.prefill = null;
     for await (const chunk of reply.chunks) if (reply.passes(chunk)) yield chunk;
@@ -80,9 +84,11 @@ export function installJoin(door, { worker }) {
 
     const { decision, summary, text, addition } = answer;
     if (decision.action === 'go-on') {
-      const marks = decision.carriesText && text ? { keeps: text.length - addition.length } : {};
-      if (steer(session, decision.instruction, summary, marks)) {
-        plans.set(session, { position: positionOf(session, 1), tally: decision.tally, prefill: decision.prefill });
+      const carried = decision.carriesText ? text : '';
+      const marks = carried ? { keeps: text.length - addition.length } : {};
+      const steerId = steer(session, decision.instruction, summary, marks);
+      if (steerId) {
+        plans.set(session, { steerId, text: carried, tally: decision.tally, prefill: decision.prefill });
         return reply.withText(addition, 'goes-on');
       }
     } else if (decision.failureCode) return reply.asFailure({ code: decision.failureCode, message: summary });
@@ -113,14 +119,4 @@ export function installJoin(door, { worker }) {
     };
     return worker.ask('shortReply', { reply: facts }, signal);
   }
-}
-
-/**
- * Cuts count in a row: a step that is not cut, or a word from the human, starts the count again.
- * @param {Session} session
- * @param {number} stepsAhead
- */
-function positionOf(session, stepsAhead) {
-  const { view, step, humanInputs } = turnsOf(session);
-  return `${view.turn}/${step + stepsAhead}/${humanInputs}`;
 }
