@@ -18,6 +18,7 @@ from benchmarks import (
 )
 from benchmarks.chaos import run as chaos
 from benchmarks.night import run as night
+from benchmarks.real_model import run as real_model
 from benchmarks.report import Row, markdown
 
 BENCHMARKS = {
@@ -29,6 +30,7 @@ BENCHMARKS = {
     "guard-cost": guard_cost.measure,
     "judgements": judgements.measure,
     "hour": outage_bytes.measure_hour,
+    "real-model": real_model.measure,
     "resume": resume.measure,
     "overhead": overhead.measure,
     "interfaces": interfaces.measure,

@@ -32,11 +32,9 @@ export function apply(ctx, config) {
   const guard = new Guard((feature, error) => featuresOff.add(feature, error));
   const door = new Door(ctx, guard, 'settings');
   const settings = () => ({ ...currentValues(config), ...supervision.settings });
-  const worker = new Worker(new Python(() => environmentOf(door)), () => ({
-    home: dshHomePath(),
-    sessions: sessionsFolder(door),
-    config: settings(),
-  }));
+  const isScript = () => door.mode !== 'interactive';
+  const greeting = () => ({ home: dshHomePath(), sessions: sessionsFolder(door), config: settings() });
+  const worker = new Worker(new Python(() => environmentOf(door)), greeting, isScript);
   door.onUnload(async () => {
     guard.close();
     if (parts.beforeExit) await parts.beforeExit();
@@ -53,8 +51,8 @@ export function apply(ctx, config) {
     // Python starts once DSH has, so that the two do not compete for the processor.
     await whenReady(door);
     featuresOff.save();
-    if (door.mode === 'interactive') worker.start();
-    else worker.prepare();
+    if (isScript()) worker.prepare();
+    else worker.start();
   });
   install('projection', projectTurns);
   install('retry', installRetries);

@@ -14,6 +14,7 @@ export const PIN_FILE = "pinned-python";
 export const WORKER_ARGUMENTS = ["-E", "-X", "utf8", "-m", "dsh_restart_task.worker"];
 export const WORKER_VARIABLES = "^(PATH|HOME|USER(NAME|PROFILE)?|(LOCAL)?APPDATA|SYSTEM(ROOT|DRIVE)|WINDIR|TE?MP|TMPDIR|TZ|LANG|LC_.*|(DY)?LD_LIBRARY_PATH|(PYENV|ASDF|XDG)_.*|SSL_CERT_(FILE|DIR)|REQUESTS_CA_BUNDLE|(HTTPS?|ALL|NO)_PROXY)$";
 export const START_WAIT_MS = 8000;
+export const SCRIPT_START_WAIT_MS = 60000;
 export const BUILD_WAIT_MS = 60000;
 export const GREETING_LIMIT_MS = 60000;
 export const EXIT_GRACE_MS = 1000;

@@ -1,5 +1,5 @@
 // `/continue-task` in `dsh headless`, which is also how `run` and `resume` go on with a session.
-import { COMMAND, GREETING_LIMIT_MS, SUPERVISION_VARIABLE } from '../../lib/contract.js';
+import { COMMAND, SUPERVISION_VARIABLE } from '../../lib/contract.js';
 import { onHeadlessCommand } from '../dsh/headless.js';
 import { say } from '../terminal.js';
 
@@ -7,13 +7,9 @@ import { say } from '../terminal.js';
 export const supervision = readSupervision();
 
 /** @type {(door: Door, parts: Parts) => void} */
-export function installScripts(door, { continuations, worker }) {
-  // Where nobody is watching, or DSH could do nothing alone, a worker that is slow to start is worth the wait.
-  const waitForWorker = () => (worker.startWaitMs = GREETING_LIMIT_MS);
-  if (supervision.settings) waitForWorker();
+export function installScripts(door, { continuations }) {
   if (!continuations) return;
   onHeadlessCommand(door, `/${COMMAND}`, async (session) => {
-    waitForWorker();
     const { ok, reason, summary } = await continuations.byHand(session, supervision.subagents);
     if (!ok) say(summary ?? reason.en);
   });

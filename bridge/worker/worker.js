@@ -8,6 +8,7 @@ import {
   KILLED_DELAY_INDEX,
   PROTOCOL,
   RESTART_DELAYS_MS,
+  SCRIPT_START_WAIT_MS,
   STABLE_MS,
   START_WAIT_MS,
 } from '../../lib/contract.js';
@@ -18,8 +19,7 @@ import { Trouble } from './trouble.js';
 export class Worker {
   /** @type {Health} */
   health = { state: 'starting' };
-  /** How long questions wait for a worker that is on its way. */
-  startWaitMs = START_WAIT_MS;
+  #isScript;
   #python;
   #greeting;
   #isStarted = false;
@@ -34,8 +34,10 @@ export class Worker {
   /**
    * @param {import('./python.js').Python} python
    * @param {() => {config: Record<string, unknown>}} greeting what a new worker needs to know
+   * @param {() => boolean} isScript
    */
-  constructor(python, greeting) {
+  constructor(python, greeting, isScript) {
+    this.#isScript = isScript;
     this.#python = python;
     this.#greeting = greeting;
     setMaxListeners(Infinity, this.#changes);
@@ -54,7 +56,7 @@ export class Worker {
   start() {
     if (this.#isStarted || this.isClosed) return;
     this.#isStarted = true;
-    this.#expect(this.startWaitMs);
+    this.#expectStart();
     void this.#supervise();
   }
 
@@ -145,7 +147,7 @@ export class Worker {
         failures = Math.max(failures, DOWNLOAD_DELAY_INDEX);
       const backoffMs = RESTART_DELAYS_MS[Math.min(failures, RESTART_DELAYS_MS.length - 1)];
       // Any other trouble will most likely recur, so no question should wait for that.
-      if (trouble.kind === 'stopped' && backoffMs < START_WAIT_MS) this.#expect(this.startWaitMs);
+      if (trouble.kind === 'stopped' && backoffMs < START_WAIT_MS) this.#expectStart();
       await sleep(backoffMs, undefined, { signal, ref: false }).catch(() => 'closed');
       if (signal.aborted) return;
     }
@@ -168,7 +170,7 @@ export class Worker {
     if (this.#startTimer) this.#expect(BUILD_WAIT_MS, 'building');
     const python = await this.#python.build();
     this.#closed.signal.throwIfAborted();
-    if (this.#startTimer) this.#expect(this.startWaitMs);
+    if (this.#startTimer) this.#expectStart();
     return python;
   }
 
@@ -190,6 +192,10 @@ export class Worker {
       clearTimeout(limit);
       if (!this.isClosed) link.kill('replaced');
     }
+  }
+
+  #expectStart() {
+    this.#expect(this.#isScript() ? SCRIPT_START_WAIT_MS : START_WAIT_MS);
   }
 
   /**

@@ -11,6 +11,8 @@ WORKER_VARIABLES = (
 
 #: How long questions wait for a worker that is on its way.
 START_WAIT_MS = 8_000
+#: A script starts its worker only when it needs it, maybe on a busy machine, and nobody is there to press Continue.
+SCRIPT_START_WAIT_MS = 60_000
 BUILD_WAIT_MS = 60_000
 GREETING_LIMIT_MS = 60_000
 #: How long a worker may take to wind down once its input has closed.

@@ -11,6 +11,7 @@ from dsh_restart_task.drill.replies import Answer, Refusal, act, bash
 from dsh_restart_task.drill.waiting import until
 from dsh_restart_task.drill.web import Web
 from dsh_restart_task.identity import PACKAGE, PYTHON_VARIABLE
+from dsh_restart_task.protocol.launch import START_WAIT_MS
 from tests.e2e.checks import DONE, DROPPED, ready, waiting
 
 
@@ -107,6 +108,12 @@ def test_dsh_acts_alone_until_a_late_worker_with_a_banner_is_put_to_work(home, p
         latch.touch()
         assert ready(web).start(provider.script(DROPPED, DONE).cue).ended().endings == ["completed"]
         assert len(messages(web)) == 1
+
+
+def test_a_script_waits_longer_than_the_page_for_its_worker(home, provider):
+    use_wrapper(home, f"sleep {START_WAIT_MS / 1000 + 1}; PYTHON")
+    run = home.headless(provider.script(DROPPED, DONE).cue)
+    assert (run.returncode, run.stdout, run.stderr) == (0, "All done.\n", "")
 
 
 def test_a_short_healthy_script_starts_no_worker(home, provider):
