@@ -3,13 +3,13 @@
 PROMPTS = {
     "prose": (
         "Explain in one paragraph why the sky is blue.",
-        "Write a short email that asks a colleague to move a meeting to Friday.",
         "Describe in one paragraph what a compiler does.",
         "Summarise the plot of Romeo and Juliet in one paragraph.",
-        "Explain in one paragraph how vaccines work.",
         "Write a short thank-you note to a teacher.",
         "Explain in one paragraph what inflation is.",
         "Describe the Amazon rainforest in five sentences.",
+        "Explain in one paragraph how a rainbow forms.",
+        "Explain in one paragraph what photosynthesis is.",
     ),
     "code": (
         "Write a Python function that checks whether a number is prime.",
@@ -32,10 +32,16 @@ PROMPTS = {
         "Give a JSON object with the settings of a database connection and of a cache.",
         "Write a JSON document that describes a car: make, model, year, colour, engine and a list of features.",
         "Write an example JSON response of a weather API, with a forecast for three days.",
-        "Write a JSON Schema for a person with a name, an age and an email address.",
         "Write a JSON document that lists four students, each with a name, an age and a grade.",
         "Write a GeoJSON feature for the Eiffel Tower, with a few properties.",
         "Write a tsconfig.json with common compiler options.",
+        "Write a composer.json for a small PHP library.",
+        "Write a manifest.json for a browser extension.",
+        "Write a launch.json for debugging a Python script.",
+        "Give a JSON object for an employee, with name, title, email, skills and a nested office address.",
+        "Give a JSON object for a hotel, with name, rating, phone, amenities and a nested address.",
+        "Give a JSON object for an order, with id, date, customer, two items and a shipping address.",
+        "Give a JSON object for a restaurant, with name, cuisine, opening hours and a nested address.",
     ),
     "table": (
         "Make a Markdown table with the columns | Country | Capital | Currency | for six countries.",

@@ -18,6 +18,7 @@ from dsh_restart_task.text import Text
 MAX_SILENCES = 3
 #: A shorter one has too few sentences for it to be a surprise that it was cut in its last.
 MIN_DOUBTED_ANSWER = 100
+MAX_SENTENCE = 400
 
 #: How the last line of a finished answer can end, and how it cannot.
 CLOSED_END = re.compile(r"(?:(?<!\d)\.|[^\n]{4}\d\.|[!?。！？…|}\]]|```|~~~|</\w+>)[\"'”’)）」*_]*\Z")
@@ -135,7 +136,8 @@ def _may_have_stopped_early(reply: ShortReply) -> bool:
         return False
     addition = reply.answer[len(earlier) :].strip()
     has_copied = len(reply.text.strip()) > len(addition)
-    return _is_left_open(reply.answer) or (has_copied and not SENTENCE_BREAK.search(addition))
+    is_one_sentence = len(addition) <= MAX_SENTENCE and not SENTENCE_BREAK.search(addition)
+    return _is_left_open(reply.answer) or (has_copied and is_one_sentence)
 
 
 def _claims_end(reply: ShortReply) -> bool:

@@ -56,9 +56,9 @@ def echoes_instruction(answer: str, piece: str, *, is_cut: bool) -> bool:
 
 
 def without_tags(piece: str, tail: str) -> str:
-    """Without the tags in which the instruction quoted `tail`, if they are round a copy of it."""
+    """Without the tags in which the instruction quoted `tail`, if they close right after a copy of it."""
     quoted, theirs = squeeze(tail), squeeze(piece)
-    is_copy = f"<tail>{quoted}" in theirs or f"{quoted}</tail>" in theirs
+    is_copy = f"{quoted}</tail>" in theirs
     after = theirs.partition(quoted)[2] if quoted else ""
     was_cut_in_echo = after not in ("", "</tail>") and any(text.startswith(after) for text in AFTER_TAIL)
     if not is_copy or was_cut_in_echo or TAG.search(tail):

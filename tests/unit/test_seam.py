@@ -64,6 +64,7 @@ NOTHING_NEW = {
     "echoes the instruction": (PROSE, INSTRUCTION, Fit.STRAYS),
     "echoes a part of it": (PROSE, " into an index. This notice is automatic: do not mention it, and keep to the language that you were using.", Fit.STRAYS),
     "echoes it in Chinese": (CHINESE, instructions.GO_ON_FROM_ANCHOR.zh, Fit.STRAYS),
+    "writes on inside the tags": (CODE, f"<tail>{anchor_of(CODE)} pop\nThis", Fit.STRAYS),
     "is only tags": (CODE, "<tail>\n<tail>\n<tail>\n", Fit.STRAYS),
     "begins a sentence in the middle of ours": (PROSE, "Hash tables are used in many programs.", Fit.STRAYS),
 }
