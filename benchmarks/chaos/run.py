@@ -43,6 +43,7 @@ class Chaos:
     home: Home
     model: Model
     dice: random.Random
+    sessions: int
     session_ids: list[str] = field(default_factory=list)
     deeds: Counter[str] = field(default_factory=Counter)
     stops: dict[str, list[Stop]] = field(default_factory=lambda: defaultdict(list))
@@ -57,7 +58,7 @@ class Chaos:
         while time.monotonic() < ends_at or not all(self.deeds[deed] for deed in DEEDS):
             self.dsh_started_at = _log_time()
             with Web(self.home) as web:
-                self.session_ids = self.session_ids or [web.start().id for _ in range(SESSIONS)]
+                self.session_ids = self.session_ids or [web.start().id for _ in range(self.sessions)]
                 dies_at = time.monotonic() + min(self.dice.uniform(*DSH_LIFE_S), duration_s)
                 due = {deed: self._next_time(deed) for deed in DEEDS}
                 while time.monotonic() < dies_at:
@@ -158,11 +159,11 @@ def _running(web: Web) -> set[str]:
     return {item["sessionId"] for item in web.call("session/list", _request={})["items"] if item["running"]}
 
 
-def run(root: Path, *, seed: int, duration_s: float) -> tuple[Audit, Counter[str]]:
+def run(root: Path, *, seed: int, duration_s: float, sessions: int = SESSIONS) -> tuple[Audit, Counter[str]]:
     model = Model(seed)
     with Provider(model) as provider:
         home = Home(root, provider.url)
-        chaos = Chaos(home, model, random.Random(seed))
+        chaos = Chaos(home, model, random.Random(seed), sessions)
         chaos.rage(duration_s)
         chaos.calm_down()
         audit = Audit()

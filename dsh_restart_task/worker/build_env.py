@@ -53,7 +53,7 @@ def install_with_pip(python: Path, wheels: Path) -> bool:
     """The user's settings say where to download from, and have no say in where the packages go."""
     return succeeds(python, "-m", "pip", "download", "--no-input", "--retries", 1, "--dest", wheels, *PINNED) and (
         succeeds(
-            *(python, "-m", "pip", "--isolated", "install", "--disable-pip-version-check"),
+            *(python, "-m", "pip", "--isolated", "install", "--disable-pip-version-check", "--no-compile"),
             *("--no-index", "--find-links", wheels, *PINNED),
             PIP_CONFIG_FILE=os.devnull,
         )

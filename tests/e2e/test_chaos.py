@@ -4,16 +4,17 @@ import pytest
 
 from benchmarks.chaos.audit import Audit
 from benchmarks.chaos.model import STEPS, TICK, answer_to, prompt_for
-from benchmarks.chaos.run import SESSIONS, run
+from benchmarks.chaos.run import run
 from benchmarks.chaos.turns import Stop
 from dsh_restart_task.drill.transcript import Transcript
 from dsh_restart_task.identity import PRODUCER_KIND
 
 TASK = "task-0-0"
+SESSIONS = 20
 
 
 def test_every_promise_holds_under_chaos(tmp_path):
-    audit, deeds = run(tmp_path, seed=3, duration_s=10)
+    audit, deeds = run(tmp_path, seed=3, duration_s=10, sessions=SESSIONS)
     assert audit.violations == []
     assert audit.tasks["finished"] >= SESSIONS / 3
     assert min(audit.continuations, deeds["DSH kills"], deeds["worker kills"], deeds["faults"]) > 0

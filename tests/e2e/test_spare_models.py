@@ -140,7 +140,7 @@ def test_the_users_pick_ends_a_wait_for_both_models_and_holds(web, provider):
 
 def test_a_conversation_is_compacted_for_a_spare_with_a_smaller_context(web, provider):
     overflow = Refusal(400, "This model's maximum context length is 8192 tokens", code="context_length_exceeded")
-    script = by_model(provider, [Answer("word " * 20_000), NO_BALANCE], [overflow, DONE])
+    script = by_model(provider, [Answer(" ".join(map(str, range(20_000)))), NO_BALANCE], [overflow, DONE])
     chat = web.start(script.cue)
     chat.ended()
     chat.prompt(script.cue)

@@ -1,7 +1,6 @@
 """The drill's provider refuses each history that a real one would, and accepts its legal twin."""
 
 # Each case of a table has one line.
-# ruff: noqa: E501
 
 import pytest
 

@@ -1,7 +1,6 @@
 """Tier 2's policy, as tables of conversations."""
 
 # Each case of a table has one line.
-# ruff: noqa: E501
 
 import json
 from dataclasses import dataclass, field, replace

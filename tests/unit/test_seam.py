@@ -1,7 +1,6 @@
 """Whatever a model does when it is asked to go on, the reader gets the text once."""
 
 # Each case of a table has one line.
-# ruff: noqa: E501
 
 import random
 import time
