@@ -14,7 +14,7 @@ from dsh_restart_task.drill.web import Chat, Web
 from dsh_restart_task.identity import PACKAGE
 
 SESSIONS = 1000
-ROUNDS = (1, 10)
+TURNS_EACH = (1, 10)
 AT_ONCE = 25
 REPLIES: dict[Reply, int] = {
     DONE: 20,
@@ -26,10 +26,10 @@ REPLIES: dict[Reply, int] = {
 
 
 def measure(scratch: Path) -> Iterator[Row]:
-    return (_soak(scratch / str(rounds), rounds) for rounds in ROUNDS)
+    return (_soak(scratch / str(turns_each), turns_each) for turns_each in TURNS_EACH)
 
 
-def _soak(root: Path, rounds: int) -> Row:
+def _soak(root: Path, turns_each: int) -> Row:
     """What the bridge holds is what unloading it frees. The rest of what it allocated is in the sessions' logs."""
     dice = random.Random(1)
     probe = {"insert": [{"id": "probe", "name": Path(__file__).with_name("probe.js").as_uri()}]}
@@ -37,7 +37,7 @@ def _soak(root: Path, rounds: int) -> Row:
         home = Home(root, provider.url, settings={"retryBaseDelayMs": 10, "liveWatch": False}, patch=[probe])
         with Web(home) as web:
             chats = [web.start(agentPreset="minimal") for _ in range(SESSIONS)]
-            for turn in range(1, rounds + 1):
+            for turn in range(1, turns_each + 1):
                 for start in range(0, SESSIONS, AT_ONCE):
                     _take_turn(chats[start : start + AT_ONCE], turn)
             worker, loaded = web.worker(), web.route("heap")
@@ -46,7 +46,7 @@ def _soak(root: Path, rounds: int) -> Row:
             until(lambda: not worker.is_running(), "the plugin to unload")
             unloaded = web.route("heap")
     return {
-        "turns": rounds * SESSIONS,
+        "turns": turns_each * SESSIONS,
         "worker (MB)": worker_bytes / 2**20,
         "held by the bridge (MB)": (loaded["bridge"] - unloaded["bridge"]) / 2**20,
         "left with DSH (MB)": unloaded["bridge"] / 2**20,

@@ -5,11 +5,12 @@ VERSION = "2.1.0"
 #: The profile entry, by which DSH addresses the settings.
 ENTRY_ID = "restart-task"
 PACKAGE = "dsh-restart-task"
-#: The key of the settings card's seat on the plugin page.
+#: The key of the settings card's slot on the plugin page.
 BUNDLE_KEY = PACKAGE
 #: `source.kind` of every message that the plugin sends.
 PRODUCER_KIND = PACKAGE
 COMMAND = "continue-task"
+#: It is about turns. The name is the one under which it was released.
 PROJECTION_KEY = "restartTaskRounds"
 ROUTE = f"/api/{ENTRY_ID}"
 PYTHON_VARIABLE = "DSH_RESTART_TASK_PYTHON"

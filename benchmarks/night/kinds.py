@@ -1,6 +1,7 @@
 """What goes wrong in the night, and what only looks as if it did."""
 
 import json
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -55,7 +56,9 @@ def healthy_steps(name: str, *replies: Answer) -> Kind:
 CUT = REPORT.index("_tree(tokens)")
 LINE, FENCE = REPORT.rindex("\n", 0, CUT) + 1, REPORT.index("```")
 HALF = Answer("I will now take the next ste")
-TODO = act(tool("todo_write", todos=[{"content": "Move the parser", "status": "in_progress"}]))
+STALLED = replace(HALF, pause=(4, math.inf))
+TODOS = {"Move the first two modules": "completed", "Move the other two": "in_progress"}
+TODO = act(tool("todo_write", todos=[{"content": content, "status": status} for content, status in TODOS.items()]))
 DSML = (
     '<｜DSML｜function_calls>\n<｜DSML｜invoke name="bash">\n'
     '<｜DSML｜parameter name="command" string="true">ls</｜DSML｜parameter>\n'
@@ -96,8 +99,8 @@ KINDS = (
          "silent"),
     Kind("reasoning that loops, in Chinese",
          first(Answer(reasoning="等等，让我再检查一遍这个解析器。" * 3000, end="cut", pace_s=0.002)), "silent"),
-    Kind("a stall", first(replace(HALF, end="hang")), "silent"),
-    Kind("a stall with pings", first(replace(HALF, end="hang", ping_s=5)), "silent"),
+    Kind("a stall", first(STALLED), "silent"),
+    Kind("a stall with pings", first(replace(STALLED, ping_s=5)), "silent"),
     Kind("a call as DSML text", first(Answer(DSML)), "silent"),
     Kind("a call as tagged text", first(Answer(TAGGED_CALL)), "silent"),
     Kind("a drop passed on as complete", first(Answer(REPORT[:CUT]), Answer(REPORT[LINE:])), "silent", STEPS),

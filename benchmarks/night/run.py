@@ -19,8 +19,8 @@ from dsh_restart_task.drill.home import RELAY, Home
 from dsh_restart_task.drill.provider import Provider
 
 #: The trials mostly wait, so many share the machine. Only starting DSH needs a processor.
-START_GAP_S = 1.5
-AT_ONCE = 48
+START_GAP_S = 2
+AT_ONCE = 64
 
 
 @dataclass(frozen=True)

@@ -63,8 +63,6 @@ interface DshSession {
   seq: number;
   header: { origin?: string; agentPreset?: string; parentSession?: string };
   surface: { nodes: readonly number[] };
-  eventAt(seq: number): LogEvent;
-  snapshotEvents(): readonly LogEvent[];
   requestHeader(): { config: ModelSelection };
   append(type: string, data: object, options?: object): LogEvent;
 }

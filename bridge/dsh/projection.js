@@ -106,6 +106,8 @@ export const FOLDS = {
         resumedTurns: isResume ? [...resumedTurns, turn] : resumedTurns,
       }),
       ...((state.isReopened || state.workingSince === null) && { completedSteps: 0, workingSince: time / 1000 }),
+      // A turn that is not ours begins another break.
+      ...(trigger === null && { paidAttempts: 0 }),
       step: 0,
       trigger,
       sent: state.sent && { ...state.sent, trigger: null },

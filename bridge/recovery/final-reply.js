@@ -7,11 +7,13 @@ export const CALL_MARKUP = new RegExp(CALL_MARKUP_PATTERN);
 
 /** @type {(door: Door, reply: WatchedReply, text: string) => Given.FinalReply} */
 export function describeFinalReply(door, { session, offeredTools, prompt }, text) {
+  const earlier = piecesAskedFor(session).text;
   return {
     session: describeSession(door, session),
     text,
     tools: offeredTools,
     promptHasMarkup: CALL_MARKUP.test(prompt),
-    followsCut: piecesAskedFor(session).text !== '',
+    followsCut: earlier !== '',
+    earlier,
   };
 }

@@ -18,10 +18,16 @@ export function installOverflow(door, parts) {
   retryFailedCompactions(door, amend, ({ session, route, signal }) => {
     /** @type {Wire.StepTally | undefined} */
     let tally;
+    // A request for a summary leaves no attempt in the log.
+    let paid = 0;
     return async (failure) => {
       const turns = turnsOf(session);
-      const error = { session: describeSession(door, session), turn: turns.view.turn, route, failure, tally };
+      paid += Number(failure.afterOutput);
+      const facts = { ...describeSession(door, session), paidAttempts: turns.paidAttempts + paid };
       const stepFailure = session.isRunning ? turns.failure : null;
+      const ownRoute = stepFailure && (await parts.retries?.ownRouteOf(session));
+      const models = ownRoute && { ownRoute, routes: [route] };
+      const error = { session: facts, turn: turns.view.turn, route, failure, tally, ...models };
       const retry = await worker.ask('compactionFailed', { error, stepFailure }, signal);
       if (!retry) return false;
       tally = retry.tally;

@@ -37,7 +37,10 @@ export function installRetries(door, parts) {
   onRequestsOver(door, (sessionId, how) => retries.requestsOver(sessionId, how));
   onSteered(door, (sessionId) => retries.retryNow(sessionId));
   onModelSelected(door, (sessionId) => retries.retryNow(sessionId));
-  dropRepeatedReminders(door, (session) => retries.isHeldUp(session));
+  dropRepeatedReminders(
+    door,
+    (session) => retries.isHeldUp(session) || Boolean(parts.continuations?.isPending(session.id)),
+  );
 }
 
 /** @type {(door: Door, parts: Parts) => Models} */

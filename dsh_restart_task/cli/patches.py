@@ -84,10 +84,15 @@ def remove_rows(path: Path, entry_id: str) -> list[Row]:
 
 def without_address(value: Any) -> Any:
     """A notification's address holds a token, and what the command prints gets pasted into issues."""
+    if isinstance(value, str):  # YAML reads a setting without the space after its colon as one string.
+        return re.sub(r"(?is)(notify.?url\s*[:：=]).+", r"\1(hidden)", value)
     if not isinstance(value, dict):
         return value
     is_secret = re.compile("notify.?url", re.IGNORECASE).search
-    return {key: "(hidden)" if item and is_secret(str(key)) else without_address(item) for key, item in value.items()}
+    return {
+        without_address(key): "(hidden)" if item and is_secret(str(key)) else without_address(item)
+        for key, item in value.items()
+    }
 
 
 def _read(path: Path) -> str:

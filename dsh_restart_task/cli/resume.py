@@ -18,6 +18,10 @@ from dsh_restart_task.storage.log_title import labels
 from dsh_restart_task.worker.scan import Finding
 
 
+class FinishedError(Problem):
+    pass
+
+
 def run(
     session_id: str | None, *, last: bool, every: bool, patches: list[str], profile_name: str, as_json: bool
 ) -> int:
@@ -84,9 +88,12 @@ def _resume_each(profile: Profile, session_ids: list[str], *, only_one: bool, as
         except SessionHeldError:
             tell("It is still running, so it is left alone.")
             continue
-        except Problem as problem:  # It may have been finished while the others ran.
-            tell(str(problem))
+        except FinishedError as finished:  # While the others ran.
+            tell(str(finished))
             continue
+        except Problem as problem:
+            tell(str(problem))
+            statuses.append(status := 1)
         if only_one or status > 1:  # Above 1, a signal has stopped it.
             return status
     if not statuses:
@@ -114,7 +121,7 @@ def _folder_to_resume_in(log: SessionLog) -> Path:
     if not summary.session.is_scripted:
         raise Problem("That session belongs to the web page. Open it there, and press Continue.")
     if summary.ending and summary.ending.kind == "completed" and not log.interrupted_subagents():
-        raise Problem("That session has finished, so there is nothing to resume.")
+        raise FinishedError("That session has finished, so there is nothing to resume.")
     if not Path(summary.folder).is_dir():
         raise Problem(f"The session's folder, {summary.folder}, is gone. Put it back, and try again.")
     return Path(summary.folder)

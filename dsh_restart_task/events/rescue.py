@@ -49,6 +49,8 @@ class FinalReply:
     prompt_has_markup: bool = False
     #: It continues a reply that was cut, so that its text is not the whole answer.
     follows_cut: bool = False
+    #: The text of that reply.
+    earlier: str = ""
     #: Replies of this step that were dropped for a call written as text.
     dropped: int = 0
     #: Replies of this turn that were taken for cut.

@@ -4,7 +4,7 @@ import re
 
 from dsh_restart_task.decisions import LetBe, TreatAsCut
 from dsh_restart_task.events import FinalReply
-from dsh_restart_task.policy.markdown import FENCE_LINE, open_fence
+from dsh_restart_task.policy.markdown import FENCE_LINE, open_fence, without_code
 from dsh_restart_task.protocol.rescue import DANGLING_END_PATTERN
 from dsh_restart_task.text import Text
 
@@ -34,7 +34,9 @@ def _ends_in_code(text: str) -> bool:
     # Models nest fences of one length, close them at the end of a line of code, and add one too many.
     is_unpaired = len(FENCE_LINE.findall(text)) % 2 == 1
     has_begun = bool(text[fence.start :].strip(" \t\n`"))
-    return is_unpaired and has_begun and "```" not in text[fence.body :]
+    is_bare = not text[fence.start : fence.body].strip(" \t`")
+    closes_odd_opening = is_bare and "```" in without_code(text[: fence.start])
+    return is_unpaired and has_begun and not closes_odd_opening and "```" not in text[fence.body :]
 
 
 def _ends_in_sentence(text: str) -> bool:

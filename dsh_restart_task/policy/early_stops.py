@@ -32,8 +32,11 @@ ASKS = re.compile(r"\?(?!\w)|？|[吗呢][。\s]*$")
 NEEDS_USER = re.compile(
     r"\b(?:let me know|tell me|please|(?:if|once|when|after|until|unless) you|you (?:can|could|need|should|must)"
     r"|your (?:approval|confirmation|go-ahead|answer|decision|input|review)|say the word|wait(?:ing)? (?:for|on|until)"
+    r"|as soon as you|from you|need (?:your|to know)|(?:send|give|show) me|I(?:['’]ll| will) wait"
+    r"|(?:reply|say|confirm|approve|paste)\b[^.\n]{0,40}(?:and I|to (?:proceed|continue))"
     r"|I (?:cannot|can['’]t|am unable|am blocked))\b"
-    r"|请(?!求)|告诉我|如果[你您]|如需|等[你您待]|[你您](?:确认|同意|批准|可以|需要)|无法",
+    r"|请(?!求)|告诉我|如果[你您]|如需|等[你您待]|[你您](?:确认|同意|批准|可以|需要)|无法"
+    r"|需要[你您]|[发给]给?我|(?:确认|同意|批准)后|回复[“「\"]",
     re.IGNORECASE,
 )
 ONLY_A_PLAN = re.compile(

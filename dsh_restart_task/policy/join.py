@@ -11,7 +11,7 @@ from dsh_restart_task.policy.anchor import anchor_of, tail_of, without_half_char
 from dsh_restart_task.policy.breaks import Break
 from dsh_restart_task.policy.markdown import open_fence
 from dsh_restart_task.policy.repetition import SENTENCE_BREAK, ends_in_loop
-from dsh_restart_task.policy.seam import mend, sound_text
+from dsh_restart_task.policy.seam import SENTENCE_START, Seam, mend, sound_text
 from dsh_restart_task.settings import Settings
 from dsh_restart_task.text import Text
 
@@ -37,6 +37,11 @@ CUT_CALL = Text("A tool call was cut at the output limit.", "工具调用在输�
 def spliced(reply: ShortReply) -> ShortReply:
     """The reply, with what it makes of the answer."""
     seam = mend(sound_text(reply.earlier), reply.text, is_cut=reply.is_cut, was_prefilled=reply.was_prefilled)
+    is_appended = seam.answer == reply.earlier.text + reply.text
+    is_new_reply = reply.was_prefilled and is_appended and SENTENCE_START.match(reply.text)
+    if is_new_reply and reply.tally.claimed_end and not _is_left_open(reply.earlier.text):
+        # The model had stopped there, and a provider without prefill has begun a new reply.
+        seam = Seam(Fit.REPEATS, reply.earlier.text)
     answer = seam.answer
     if reply.tool_calls and seam.fit is Fit.STRAYS:
         # Ahead of a call, the model may well leave its sentence and say what it is about to do.
@@ -54,7 +59,8 @@ def is_whole(reply: ShortReply, *, may_ask_again: bool = True) -> bool:
     if reply.has_text:
         return not _may_have_stopped_early(reply) or (is_finished and not may_ask_again)
     if reply.tally.claimed_end:
-        return is_finished or _says_nothing_is_left(reply)
+        only_copies = reply.fit is Fit.REPEATS and reply.prefill is Prefill.REFUSED
+        return is_finished or only_copies or _says_nothing_is_left(reply)
     return is_finished and (reply.fit is Fit.BLANK or _says_nothing_is_left(reply))
 
 

@@ -18,11 +18,14 @@ REMARK = re.compile(
 #: How a remark says that it is one, in the languages that models most often answer in.
 ABOUT_GOING_ON = re.compile(
     r"\b(?:continuing|continuation|continued\W*$|(?:i'll|i will|let me|let's) (?:continue|resume)|resuming|left off"
-    r"|picking up|rest of (?:the|my) (?:answer|reply|response|code)|cut off|continúo|continuando|continuación"
+    r"|picking up|here(?:'s| is) the rest"
+    r"|rest of (?:the|my) (?:answer|reply|response|code)|cut off|continúo|continuando|continuación"
     r"|je (?:continue|reprends)|la suite|fortsetzung|продолж|devam|tiếp tục|melanjutkan)"
     r"|^[(（]?(?:好的?|抱歉|以下是|下面是?|我来?)[^\n]{0,12}(?:继续|接着|剩余|后续)|接上文|^继续[：:]|続きです|続けます|이어서|계속하겠",
     re.IGNORECASE,
 )
+#: Words alone, which lead up to something.
+INTRODUCTION = re.compile(r"[^\W\d_][\w ,，、'’!！.。-]{3,80}[:：][ \t]*\n+")
 TAG = re.compile("</?tail>")
 MARKUP = re.compile(r"<\w")
 CLAUSE_BREAK = re.compile(r"[.,:\n。，：（）]|\{\w+\}|</?tail>")

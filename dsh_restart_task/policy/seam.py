@@ -31,6 +31,7 @@ MIN_OPENING = 48
 MIN_COPY = 80
 
 LOW_SURROGATE = re.compile(r"[\udc00-\udfff]")
+ELLIPSIS = re.compile(r"\s*(?:\.{3}|…+) ?")
 LOWER_CASE_END = re.compile(r"\s[a-z]+,?\Z")
 GAP_END = re.compile(r"(?:\s|[a-z][.!?:])\Z")
 SENTENCE_START = re.compile(r"(?:[A-Z][a-z]*[ ,'’:!]|(?:\d+\.|[-*#]+) [A-Z*]|\*\*[A-Z])(?:\S*\s+){3}")
@@ -67,11 +68,18 @@ def mend(answer: str, piece: str, *, is_cut: bool, was_prefilled: bool = False) 
         return Seam(Fit.ADDS, answer + piece)
     ours = without_half_character(answer)
     piece = preamble.without_tags(piece, tail_of(ours))
-    is_echo = preamble.echoes_instruction(answer, piece, is_cut=is_cut)
+    writes_inside_tags = squeeze(piece).startswith(f"<tail>{squeeze(tail_of(ours))}")
+    is_echo = writes_inside_tags or preamble.echoes_instruction(answer, piece, is_cut=is_cut)
     joined = None if is_echo else _Splice(ours, piece, is_cut, was_prefilled).joined()
     if joined is None:
         return Seam(Fit.STRAYS, answer)
     return Seam(Fit.REPEATS, answer) if joined.rstrip() == ours.rstrip() else Seam(Fit.ADDS, joined)
+
+
+def _is_near_copy(key: str, text: str) -> bool:
+    """`text` begins with `key`, but for its punctuation."""
+    letters = "".join(filter(str.isalnum, key))
+    return len(letters) >= MIN_RESTART and "".join(filter(str.isalnum, text[: 2 * len(key)])).startswith(letters)
 
 
 class _Splice:
@@ -86,6 +94,7 @@ class _Splice:
         self.after_remarks = [0, *preamble.after_remarks(piece)]
         #: Where the piece proper may begin, and whether a fence was passed on the way.
         self.starts = [(start, False) for start in self.after_remarks]
+        self.starts += [(dots.end(), False) for start in self.after_remarks if (dots := ELLIPSIS.match(piece, start))]
         self.starts += [(code, True) for start in self.after_remarks if (code := preamble.after_fence(piece, start))]
 
     def joined(self) -> str | None:
@@ -210,6 +219,10 @@ class _Splice:
         text = self.piece[code if code and self._reopens_fence(code) else start :]
         if not text.strip() or self._is_glued(text) or self._says_it_again(text):
             return None
+        indent = len(text) - len(text.lstrip(" "))
+        if self.fence and self.cut_line == " " * (indent - 1) and indent >= 4 and indent % 2 == 0:
+            # Tokenizers leave an indent's last space to the next word, and the model has written the whole line.
+            text = text[indent - 1 :]
         if self.fence and self.cut_line.strip() and FENCE_LINE.match(text) and not self.answer.endswith("`"):
             # The provider has trimmed the line break ahead of the closing fence.
             text = f"\n{text}"
@@ -222,9 +235,14 @@ class _Splice:
         if not remarks.strip() or FENCE_LINE.search(remarks) or (code and self._reopens_fence(code)):
             return True
         last = max(before for before in self.after_remarks if before < start)
-        if overlap >= MIN_RESTART or preamble.is_about_going_on(self.piece[last:start]):
+        remark = self.piece[last:start]
+        if overlap >= MIN_RESTART or (overlap and ELLIPSIS.fullmatch(remark)) or preamble.is_about_going_on(remark):
             return True
-        # In any language: a sentence cannot begin in the middle of a word, nor a paragraph in lower case.
+        # In any language: words that lead up to the cut line, written again from its start.
+        restarts_line = overlap and self.cut_line.strip() and self.piece.startswith(self.cut_line, start)
+        if restarts_line and preamble.INTRODUCTION.fullmatch(remark) and (" " in remark or not remark.isascii()):
+            return True
+        # Nor, in any language, can a sentence begin in the middle of a word, or a paragraph in lower case.
         is_glued = LOWER_CASE_END.search(self.answer[-MIN_COPY:]) and not self.fence and remarks[0].isalpha()
         return bool(is_glued and remarks.endswith("\n") and (overlap or self._goes_on_mid_sentence(start)))
 
@@ -262,6 +280,9 @@ class _Splice:
         """It is all, or nearly all, to be found earlier in an answer that does not repeat itself."""
         theirs = squeeze(text)
         if self.is_cut and len(theirs) >= MIN_RESTART and squeeze(anchor_of(self.answer)).startswith(theirs):
+            return True
+        key = squeeze(self.anchor)
+        if not self.was_prefilled and len(key) <= MAX_ANCHOR and _is_near_copy(key, theirs):
             return True
         if len(theirs) >= MIN_COPY and occurs_once(theirs, self.ours):
             return len(self.anchor) <= MAX_ANCHOR and not is_repetition(self.ours[-2 * len(theirs) :])

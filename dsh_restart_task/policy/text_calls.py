@@ -5,7 +5,7 @@ import re
 from dsh_restart_task.decisions import AskAgain, EndTurn, LetBe
 from dsh_restart_task.events import FinalReply
 from dsh_restart_task.policy.instructions import compose
-from dsh_restart_task.policy.markdown import without_code
+from dsh_restart_task.policy.markdown import open_fence, without_code
 from dsh_restart_task.policy.retry import is_last_paid
 from dsh_restart_task.protocol.rescue import CALL_MARKUP_PATTERN
 from dsh_restart_task.text import Text
@@ -45,8 +45,7 @@ DEEPSEEK_MARKUP = re.compile("DSML|▁")
 
 
 def decide_text_call(reply: FinalReply) -> AskAgain | EndTurn | LetBe:
-    # An earlier piece may have opened a code fence.
-    if reply.follows_cut or reply.prompt_has_markup or not is_call(reply.text, reply.tools):
+    if open_fence(reply.earlier) or reply.prompt_has_markup or not is_call(reply.text, reply.tools):
         return LetBe(reason=NO_CALL)
     if reply.dropped >= MAX_DROPPED or is_last_paid(reply.session):
         return EndTurn(reason=KEEPS_WRITING)

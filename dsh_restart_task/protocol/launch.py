@@ -19,7 +19,7 @@ GREETING_LIMIT_MS = 60_000
 EXIT_GRACE_MS = 1000
 
 HEARTBEAT_MS = 500
-#: Counted in beats and not in time, so that a stalled host or a sleeping laptop is not taken for a hung worker.
+#: Counted in beats and not in time, so that a stalled DSH or a sleeping laptop is not taken for a hung worker.
 MISSED_BEATS = 6
 
 #: The pause before each new worker while they keep failing. The last one repeats.

@@ -52,8 +52,12 @@ def _streak(events: list[_Event]) -> int:
 
 
 def _paid_attempts(events: list[_Event]) -> int:
-    paid = 0
+    paid, is_not_ours = 0, False
     for event in events:
+        # Our continuation is queued between the end of one turn and the start of the next.
+        if event["type"] == "turn/end" and is_not_ours:
+            break
+        is_not_ours = event["type"] == "turn/start" or (is_not_ours and not _continuation_in(event))
         data = event["data"]
         if event["type"] == "assistant/attempt" and data["stream"]:
             has_failed = "failure" in data["stream"][-1].get("chunk", {}).get("reason", {})

@@ -21,7 +21,8 @@ def find_orphans(home: Path, session_id: str) -> dict[int, float]:
         with suppress(psutil.Error, OSError):
             variables = process.environ()
             is_its_own = variables.get("DSH_SESSION_ID") == session_id and Path(variables.get("DSH_HOME", "")) == home
-            if is_its_own and process.pid not in above_us:
+            # The user's terminal in the page names the session too, but lacks `DSH_SHELL`.
+            if is_its_own and "DSH_SHELL" in variables and process.pid not in above_us:
                 orphans[process.pid] = process.create_time()
     return orphans
 

@@ -49,11 +49,13 @@ class Overflows:
     def compaction_failed(self, error: RequestError, step_failure: Failure | None = None) -> CompactionRetry | None:
         """It is retried as a step's request would be, but past the count only if the turn would end without it."""
         services = self._services
-        error = replace(error, now=time.monotonic(), jitter=random.random())
+        is_crowded = services.waits.schedule.is_crowded(error.route)
+        error = replace(error, now=time.monotonic(), jitter=random.random(), route_is_crowded=is_crowded)
         verdict = services.hooks.judge(error.failure, services.settings)
         decision = services.hooks.decide_retry(error, verdict, services.settings)
-        follows_overflow = step_failure is not None and step_failure.code == OVERFLOW_CODE
-        if not isinstance(decision, Retry) or (decision.others_first and not follows_overflow):
+        # On a spare the step can still go back to its own model.
+        is_needed = step_failure is not None and step_failure.code == OVERFLOW_CODE and not error.is_on_spare
+        if not isinstance(decision, Retry) or (decision.others_first and not is_needed):
             return None
         ticket = services.waits.ticket(
             error.session, decision.reason, decision.pause, verdict, error.route, turn=error.turn, failure=error.failure

@@ -25,7 +25,7 @@ async function onSpare(t) {
       worker: { ask: async () => ++world.asked && world.choice, tell() {} },
       dsh: { pickOf: () => world.pick, objectionTo: async () => undefined, hideChangeNotices() {} },
       files: new StandInFiles(folder),
-      spares: () => [routeOf(SPARE)],
+      spares: () => world.spares ?? [routeOf(SPARE)],
       mode: () => 'interactive',
     }));
   world.send = async (step, proposed) => {
@@ -53,6 +53,12 @@ test('without a worker a session goes back to its own model', async (t) => {
   const world = await onSpare(t);
   world.choice = undefined;
   assert.deepEqual(await world.send(2, SPARE), OWN);
+});
+
+test('a spare that is taken off the list during a wait gets no further attempt', async (t) => {
+  const world = await onSpare(t);
+  world.spares = [];
+  assert.deepEqual(await world.send(1, SPARE), OWN);
 });
 
 test('a human who picks the spare has made it their own', async (t) => {

@@ -108,6 +108,16 @@ def test_a_call_written_as_text_is_asked_for_again_and_never_run(web, provider):
     assert not (web.home.workspace / "ran").exists()
 
 
+def test_so_is_one_in_the_second_piece_of_a_cut_reply(web, provider):
+    pieces = Answer("First I will list all of th", end="cut"), Answer(f"e files.\n\n{MARKUP.text}")
+    _, _, transcript = run(web, provider, *pieces, look("*.real"), DONE)
+    assert (transcript.endings, transcript.answers[-1], len(transcript.data("tool/call"))) == (
+        ["completed"],
+        DONE.text,
+        1,
+    )
+
+
 def test_a_dropped_stream_is_taken_for_a_cut_once(web, provider):
     pieces = Answer("Here it is:\n```python\ndef parse(text):\n    ret"), Answer("urn text.split()\n```")
     script, chat, transcript = run(web, provider, *pieces)

@@ -8,6 +8,7 @@ import time
 import pytest
 
 from dsh_restart_task.classify.judge import classify
+from dsh_restart_task.drill.dialects import COMPLETIONS, MESSAGES
 from dsh_restart_task.drill.replies import Answer, Refusal
 from dsh_restart_task.drill.waiting import until
 from dsh_restart_task.failures import Cause
@@ -101,6 +102,15 @@ def test_an_overflow_that_dsh_misses_is_compacted_through_an_outage(long_chat, p
     assert (transcript.endings, len(transcript.data("compaction/start")), len(asked)) == (["completed"] * 2, 1, 4)
     assert "The story." in script.requests[1].said("user")
     assert "Half a summ" not in script.requests[1].said("user")
+
+
+@pytest.mark.settings(maxRequestRetries=20)
+def test_a_summary_that_keeps_breaking_off_is_paid_for_ten_times(web, long_chat, provider, summaries):
+    dialect = MESSAGES if web.home.adapter == "deepseek" else COMPLETIONS
+    stream = "".join(dialect.content(Answer("Half a summ"), "")) + dialect.error(Refusal(200, "Try again in 0.01s."))
+    asked = summaries(Refusal(200, raw=stream.encode(), headers={"Content-Type": "text/event-stream"}))
+    long_chat.prompt(provider.script(TOO_LONG, DONE).cue)
+    assert (long_chat.ended(2).endings[1], len(asked)) == ("error", 10)
 
 
 def test_stop_ends_the_wait_of_a_compaction(long_chat, provider, summaries):

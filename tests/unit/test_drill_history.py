@@ -41,7 +41,9 @@ CASES = {
     "following item": (RESPONSES, [ASK, REASONING, MESSAGE, MORE], [ASK, REASONING, MORE]),
     "required 'reasoning' item": (RESPONSES, [ASK, REASONING, MESSAGE], [ASK, MESSAGE]),
     "no content": (RESPONSES, [ASK, REASONING, MESSAGE], [ASK, REASONING, {**MESSAGE, "content": []}]),
-    "No tool output": (RESPONSES, [FUNCTION, {"type": "function_call_output", "call_id": "1", "output": "ok"}], [FUNCTION]),
+    "No tool output": (
+        RESPONSES, [FUNCTION, {"type": "function_call_output", "call_id": "1", "output": "ok"}], [FUNCTION]
+    ),
 }
 # fmt: on
 

@@ -1,6 +1,7 @@
 """Tier 2's policy, as tables of conversations."""
 
 # Each case of a table has one line.
+# ruff: noqa: E501
 
 import json
 from dataclasses import dataclass, field, replace
@@ -80,6 +81,8 @@ CONVERSATIONS = {
     "goes on only from a prefill": ([cut(HALF), cut(HALF), cut(" in an"), stop(" array.")], "ask prefill prefill whole", DONE),
     "is refused a prefill": ([cut(HALF), cut(HALF), cut(HALF, follows_refusal=True)], "ask prefill cut", HALF),
     "only finishes the line": ([cut(HALF), stop(DONE), stop(" It is fast.")], "ask prefill whole", f"{DONE} It is fast."),
+    "ends on an emoji, and only copies it where prefill is refused": ([cut(HALF), stop(f"{DONE[:-1]} 🎉"), stop(f"{DONE[:-1]} 🎉", follows_refusal=True)], "ask prefill whole", f"{DONE[:-1]} 🎉"),
+    "ends on an emoji, and takes a prefill for a new turn": ([cut(HALF), stop(f"{DONE[:-1]} 🎉"), stop("The answer is already complete, and nothing is left to add.")], "ask prefill whole", f"{DONE[:-1]} 🎉"),
     "was cut in its last line": ([cut(HALF), stop(DONE), stop()], "ask prefill whole", DONE),
     "stops inside a code block": ([cut(CODE), stop("print(table)"), stop("\n```")], "ask prefill whole", f"{CODE}print(table)\n```"),
     "leaves a fence open for good": ([cut(CODE), stop("print(table)"), stop()], "ask prefill whole", f"{CODE}print(table)"),

@@ -134,7 +134,7 @@ def test_dsh_is_asked_for_the_logs_in_a_newer_format_and_for_all_where_there_are
 
 def test_only_the_sessions_own_processes_are_orphans(tmp_path):
     def start(session_id, home):
-        variables = {**os.environ, "DSH_SESSION_ID": session_id, "DSH_HOME": str(home)}
+        variables = {**os.environ, "DSH_SHELL": "1", "DSH_SESSION_ID": session_id, "DSH_HOME": str(home)}
         return subprocess.Popen([sys.executable, "-S", "-c", "input()"], env=variables, stdin=subprocess.PIPE)
 
     began_at = time.time()

@@ -1,6 +1,7 @@
 """Whatever a model does when it is asked to go on, the reader gets the text once."""
 
 # Each case of a table has one line.
+# ruff: noqa: E501
 
 import random
 import time
@@ -24,6 +25,10 @@ ADDITIONS = {
     "goes straight on": (PROSE, " into an index.", " into an index."),
     "copies the anchor": (PROSE, f"{anchor_of(PROSE)} into an index.", " into an index."),
     "copies the tags too": (PROSE, f"<tail>{anchor_of(PROSE)}</tail> into an index.", " into an index."),
+    "leads with an ellipsis": (PROSE, f"...{anchor_of(PROSE)} into an index.", " into an index."),
+    "leads with a Chinese one": (CHINESE, f"……{anchor_of(CHINESE)}存入值。", "存入值。"),
+    "restarts a line that was cut in its indent": ("```py\ndef total(items):\n   ", "    return sum(items)", " return sum(items)"),
+    **{f"restarts a short line of code after {words}": (CODE, f"{words}\n\n    def pop(self):", " pop(self):") for words in ("Sure, here is the rest:", "Hier ist der Rest:", "余下的代码：")},
     "repeats the last words": (PROSE, "each key into an index.", " into an index."),
     "completes the cut word": ("It uses a hash func", "function here.", "tion here."),
     "restarts the cut line, whose indent the provider trims": (CODE, "def pop(self):", " pop(self):"),
@@ -90,6 +95,16 @@ def test_an_echo_adds_nothing_wherever_it_is_cut(answer, opening):
     echo = anchor_of(answer) if opening is None else instruction[instruction.index(opening) :]
     for length in range(16, len(echo)):
         assert mend(answer, echo[:length], is_cut=True).answer.rstrip() == answer.rstrip(), echo[:length]
+
+
+def test_neither_an_anchor_with_other_punctuation_nor_our_tags_reach_the_answer():
+    chinese = "首先，哈希表是一种常用的数据结构，它把每个键映射到数组中的某个位置，然后"
+    markup = "Use a List<String> for the names, and keep it sorted so that each"
+    for answer, piece in [
+        (chinese, f"{anchor_of(chinese).replace('，', ',')}存入值。"),
+        (markup, f"<tail>{tail_of(markup)} lookup is quick."),
+    ]:
+        assert mend(answer, piece, is_cut=False).fit is Fit.STRAYS
 
 
 def test_a_cut_piece_that_closes_the_code_block_keeps_its_first_line():

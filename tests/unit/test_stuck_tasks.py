@@ -112,7 +112,8 @@ DSML = '<｜DSML｜invoke name="bash">\n<｜DSML｜parameter name="command">ls</
 def test_a_call_written_as_text_is_asked_for_twice(text):
     decisions = [type(decide_text_call(final(text, dropped=dropped))) for dropped in range(3)]
     assert decisions == [AskAgain, AskAgain, EndTurn]
-    for maybe_quoted in (final(text, prompt_has_markup=True), final(text, follows_cut=True)):
+    assert isinstance(decide_text_call(final(text, follows_cut=True, earlier="Now I list the")), AskAgain)
+    for maybe_quoted in (final(text, prompt_has_markup=True), final(text, follows_cut=True, earlier="```\n<")):
         assert isinstance(decide_text_call(maybe_quoted), LetBe)
 
 
@@ -154,6 +155,8 @@ def test_markup_that_is_quoted_or_explained_is_left_alone(text):
         ("Title\n~~~~~\nText.", False),
         ("ast\n~~~\nText.", False),
         ("Wrap code in ``` marks.", False),
+        ("Here is the fix: ```python\nx = 1\n```\n\nThat is all.", False),
+        ("修改如下：```python\nx = 1\n```\n\n就这些。", False),
         ("Thank you for all of your help.\n\nBest regards,", False),
         ("alice,london,2020-01-01,active,premium,monthly,", False),
         ("The answer is 42", False),
@@ -258,6 +261,12 @@ def test_an_early_stop_is_nudged(changes):
         {"text": "Done. Let me know if anything else comes up."},
         {"text": "The parser is fixed, and all tests pass."},
         {"text": "I will stop here."},
+        {"text": 'Reply "yes" and I\'ll drop the production table.'},
+        {"text": "Next I will drop the old table. Confirm to proceed."},
+        {"text": "I'll push as soon as you approve."},
+        {"text": "I'll need your password to go on."},
+        {"text": "确认后我会删除旧表。"},
+        {"text": "我需要你提供 API 密钥，然后我会继续。"},
         {"text": "接下来要修复解析器吗"},
         {"text": "请确认方案，之后我会修复解析器。"},
         {"calls": (TODO,)},

@@ -46,6 +46,11 @@ export class Retries {
     this.#waits = new Waits(worker);
   }
 
+  /** @param {Session} session */
+  async ownRouteOf(session) {
+    return (await this.#around.describeModels(session))?.ownRoute;
+  }
+
   /** @param {FailedRequest} request @returns {Promise<boolean>} whether to send it again */
   async recover(request) {
     const { session, turn, signal, failure } = request;

@@ -45,6 +45,8 @@ export class Models {
   async choose(request) {
     const plan = this.#planOfOpenStep(request) ?? (await this.#beginStep(request));
     plan.proposed = routeOf(request.proposed);
+    // The user may have taken it off the list during a wait.
+    if (!this.#parts.spares().includes(plan.route)) plan.route = routeOf(plan.own);
     const isOwn = plan.route === routeOf(plan.own);
     this.#show(request.session, plan, isOwn ? null : plan.route);
     if (plan.route === plan.proposed && !plan.isPicked) return undefined;

@@ -8,7 +8,7 @@ from dsh_restart_task.cli.patches import without_address
 from dsh_restart_task.cli.profile import Profile, is_computed
 from dsh_restart_task.cli.terminal import Problem, counted, local_time
 from dsh_restart_task.settings import Settings
-from dsh_restart_task.storage.journal import Journal, JournalError
+from dsh_restart_task.storage.journal import DamagedJournalError, Journal, JournalError
 from dsh_restart_task.worker.notify.delivery import send_test
 
 
@@ -76,8 +76,10 @@ def _saved_settings(profile: Profile) -> Settings:
 def check_journal(profile: Profile) -> str:
     try:
         totals = Journal(profile.home.journal).totals()
-    except JournalError as error:
+    except DamagedJournalError as error:
         raise Problem(f"{error}. Recovery works without it; delete the file to start a new one.") from error
+    except JournalError as error:
+        raise Problem(f"{error}. Recovery works without it.") from error
     return f"{counted(sum(totals.values()), 'event')} so far."
 
 

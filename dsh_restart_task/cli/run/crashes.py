@@ -11,7 +11,7 @@ from dsh_restart_task.policy.breaks import Break
 from dsh_restart_task.records import Outcome, Record
 from dsh_restart_task.storage.journal import Journal, JournalError
 from dsh_restart_task.text import Text
-from dsh_restart_task.worker.notify.delivery import send_record
+from dsh_restart_task.worker.notify.delivery import send_record, send_together
 
 #: The pause after each death in a row. One more death is the last.
 RESTART_DELAYS_S: tuple[float, ...] = (1, 2, 4, 8, 16)
@@ -58,7 +58,9 @@ class Crashes:
 
     def record_resumed(self, session_id: str) -> None:
         """The plugin sees only `/continue-task`, and takes that for the human's doing."""
-        self._record(Outcome.RESUMED, session_id, Break.INTERRUPTED.value)
+        record = self._record(Outcome.RESUMED, session_id, Break.INTERRUPTED.value)
+        if self._address:  # One attempt, so as not to hold the task up.
+            send_together(self._address, self._profile.home, [record])
 
     def _record(self, outcome: Outcome, session_id: str, reason: Text, advice: Text | None = None) -> Record:
         record = Record(at=time.time(), outcome=outcome, session_id=session_id, reason=reason, advice=advice)

@@ -8,6 +8,7 @@ import uuid
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -16,11 +17,11 @@ import psutil
 from dsh_restart_task.cli import dsh
 from dsh_restart_task.storage.home import DshHome
 
-#: By these variables a process is found after its parent has died. DSH keeps `DSH_*` from all that it starts.
+#: By these variables a process is found after its parent has died. DSH keeps `DSH_*` from the commands that it runs.
 DSH_MARK = "DSH_RESTART_TASK_LAUNCH"
 INHERITED_MARK = "RESTART_TASK_LAUNCH"
-#: A session's commands have it. A browser or an editor that DSH has opened does not, and stays open.
-SESSION_VARIABLE = "DSH_SESSION_ID"
+#: The model's commands have it. An editor that DSH has opened, and the user's terminal in the page, do not.
+COMMAND_VARIABLE = "DSH_SHELL"
 POLL_S = 0.2
 #: Ctrl+C reaches DSH directly, and a second signal would cut its shutdown short.
 PASS_ON_AFTER_S = 1
@@ -49,7 +50,7 @@ class Launcher:
 
     def __exit__(self, *_: object) -> None:
         with self._handlers:
-            _end_processes(lambda found: found.get(INHERITED_MARK) == self._mark and SESSION_VARIABLE in found)
+            _end_processes(self._is_its_command)
 
     def run(
         self,
@@ -74,7 +75,7 @@ class Launcher:
                         self._stop(process)
             finally:
                 # On Windows `dsh` is a launcher, which DSH itself survives.
-                _end_processes(lambda found: found.get(DSH_MARK) == self._mark)
+                _end_processes(partial(self._is_its_dsh, arguments))
             if reading:
                 reading.result()
         return status_after(-process.returncode) if process.returncode < 0 else process.returncode
@@ -83,6 +84,15 @@ class Launcher:
         until = time.monotonic() + seconds
         while not self.stop_signal and time.monotonic() < until:
             time.sleep(POLL_S)
+
+    def _is_its_command(self, process: psutil.Process) -> bool:
+        variables = process.environ()
+        return variables.get(INHERITED_MARK) == self._mark and COMMAND_VARIABLE in variables
+
+    def _is_its_dsh(self, arguments: Sequence[str], process: psutil.Process) -> bool:
+        """A program that the page opens a file with has all of DSH's variables too."""
+        has_mark = process.environ().get(DSH_MARK) == self._mark
+        return has_mark and process.cmdline()[-len(arguments) :] == list(arguments)
 
     def _note(self, number: int, _frame: object) -> None:
         self.stop_signal = self.stop_signal or number
@@ -110,9 +120,9 @@ def _has_exited(process: "subprocess.Popen[bytes]", within_s: float) -> bool:
     return process.returncode is not None
 
 
-def _end_processes(has_mark: Callable[[Mapping[str, str]], bool]) -> None:
+def _end_processes(is_ours: Callable[[psutil.Process], bool]) -> None:
     for end in (psutil.Process.terminate, psutil.Process.kill):
-        marked = [process for process in psutil.process_iter() if has_mark(_environment_of(process))]
+        marked = [process for process in psutil.process_iter() if _holds(is_ours, process)]
         if not marked:
             return
         for process in marked:
@@ -121,7 +131,7 @@ def _end_processes(has_mark: Callable[[Mapping[str, str]], bool]) -> None:
         psutil.wait_procs(marked, LEFTOVER_GRACE_S)
 
 
-def _environment_of(process: psutil.Process) -> Mapping[str, str]:
+def _holds(test: Callable[[psutil.Process], bool], process: psutil.Process) -> bool:
     with suppress(psutil.Error, OSError):
-        return process.environ()
-    return {}
+        return test(process)
+    return False
