@@ -23,7 +23,7 @@ def prompt_for(task: str, verb: str = "Do") -> str:
 
 
 def answer_to(task: str) -> str:
-    return " ".join(f"{task}/{word}" for word in range(40))
+    return " ".join(f"{task}/{word}" for word in range(40)) + "."
 
 
 class Model:

@@ -177,7 +177,7 @@ def run(root: Path, *, seed: int, duration_s: float, sessions: int = SESSIONS) -
 
 
 def measure(scratch: Path) -> Iterator[Row]:
-    audit, deeds = run(scratch, seed=2027, duration_s=600)
+    audit, deeds = run(scratch, seed=2027, duration_s=300)
     print(*audit.violations, sep="\n")
     figures = {**deeds, **{f"tasks {how}": count for how, count in audit.tasks.items()}}
     figures |= {"continuations": audit.continuations, "violations": len(audit.violations)}

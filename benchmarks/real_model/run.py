@@ -70,8 +70,8 @@ def _try(folder: Path, url: str, kind: str, prompt: str) -> Result | None:
     answer, uncut = run.stdout.strip(), _streamed_text(reply).strip()
     pieces = [Piece(_streamed_text(one), _tokens(one) >= limit) for one in home.transcript().data("assistant/message")]
     result = Result(kind, prompt, uncut, answer, run.returncode, pieces, flaws(answer, uncut))
-    # Even at temperature 0 a second run may differ, and be too short for the plugin to have any part in it.
-    return result if pieces[0].is_cut else None
+    # Even at temperature 0 a second run may differ, and be too short to be cut twice.
+    return result if pieces[0].is_cut and sum(piece.is_cut for piece in pieces) >= 2 else None
 
 
 def _home(root: Path, url: str, max_tokens: int, *, plugin: bool) -> Home:

@@ -103,6 +103,8 @@ class _Splice:
             text = self._text_from(start, is_fenced)
             if overlap := self._anchored_overlap(text):
                 return self._splice(text, overlap)
+        if self._is_cut_in_copy(self.piece):
+            return None
         for start, is_fenced in self.starts:
             text = self.piece[start:]
             if is_fenced and not self._reopens_fence(start):
@@ -115,6 +117,11 @@ class _Splice:
             if (restart := self._restart_point(text, is_first=start == 0)) is not None:
                 return self._after_restart(text, restart)
         return self._appended()
+
+    def _is_cut_in_copy(self, text: str) -> bool:
+        """It had not got to the end of the anchor. Among like items, its start may still match the answer's end."""
+        theirs = squeeze(text)
+        return self.is_cut and len(theirs) >= MIN_RESTART and squeeze(anchor_of(self.answer)).startswith(theirs)
 
     def _text_from(self, start: int, is_fenced: bool) -> str:
         text = self.piece[start:]
@@ -279,7 +286,7 @@ class _Splice:
     def _says_it_again(self, text: str) -> bool:
         """It is all, or nearly all, to be found earlier in an answer that does not repeat itself."""
         theirs = squeeze(text)
-        if self.is_cut and len(theirs) >= MIN_RESTART and squeeze(anchor_of(self.answer)).startswith(theirs):
+        if self._is_cut_in_copy(text):
             return True
         key = squeeze(self.anchor)
         if not self.was_prefilled and len(key) <= MAX_ANCHOR and _is_near_copy(key, theirs):

@@ -107,6 +107,14 @@ def test_neither_an_anchor_with_other_punctuation_nor_our_tags_reach_the_answer(
         assert mend(answer, piece, is_cut=False).fit is Fit.STRAYS
 
 
+def test_a_piece_that_is_cut_inside_its_copy_of_like_items_adds_nothing():
+    items = " ".join(f"task-29-120/{number}" for number in range(40))
+    for end in range(200, 260):
+        answer = items[:end]
+        for length in range(20, len(anchor_of(answer))):
+            assert mend(answer, anchor_of(answer)[:length], is_cut=True).answer == answer
+
+
 def test_a_cut_piece_that_closes_the_code_block_keeps_its_first_line():
     answer, piece = "```py\nstack = ", "Stack()\n```\n\nIt is emp"
     assert mend(answer, piece, is_cut=True).answer == answer + piece
