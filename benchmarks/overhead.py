@@ -21,7 +21,7 @@ SIZES = {"usual": (3, 2000), "ten times": (30, 20_000)}
 BOOTS = 60
 HEADLESS_RUNS = {"usual": 40, "ten times": 25}
 #: Processes differ from one another, so long-lived ones are compared in several fresh pairs.
-PROCESS_PAIRS = 6
+PROCESS_PAIRS = 4
 TURNS = {"usual": 30, "ten times": 8}
 WARM_UP_TURNS = 2
 #: Python's own manual. Repeated words would be a loop.
