@@ -40,13 +40,13 @@ BENCHMARKS = {
 
 parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
 parser.add_argument("names", nargs="*", metavar="name", help=", ".join(BENCHMARKS))
-parser.add_argument("--chart", type=Path, help="draw night and outage into this SVG file")
+parser.add_argument("--chart", type=Path, help="draw the night into this SVG file")
 parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the homes and their logs in this folder")
 options = parser.parse_args()
 if unknown := set(options.names) - BENCHMARKS.keys():
     parser.error(f"no such benchmark: {', '.join(unknown)}")
-if options.chart and options.names and not {"night", "outage"} <= set(options.names):
-    parser.error("--chart needs both night and outage")
+if options.chart and options.names and "night" not in options.names:
+    parser.error("--chart needs the night")
 
 results: dict[str, list[Row]] = {}
 for name in options.names or BENCHMARKS:
@@ -56,4 +56,4 @@ for name in options.names or BENCHMARKS:
         results[name] = list(BENCHMARKS[name](scratch))
     print(f"## {name}\n\n{markdown(results[name])}\n", flush=True)
 if options.chart:
-    options.chart.write_text(chart.draw(results["night"], results["outage"]), "utf-8")
+    options.chart.write_text(chart.draw(results["night"]), "utf-8")

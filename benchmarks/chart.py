@@ -8,12 +8,12 @@ from benchmarks.report import Row
 from benchmarks.rivals import PLUGIN
 
 
-def draw(night: list[Row], outage: list[Row]) -> str:
+def draw(night: list[Row]) -> str:
     panels = [
         _panel(f"Tasks finished, of {night[0]['of']} that meet trouble (more is better)", night, "finished"),
         _panel("Requests spent on tasks that cannot succeed (fewer is better)", night, "of those, hopeless"),
-        _panel("Sessions that outlast a 300 s outage, of 20 (more is better)", outage, "finished in one turn"),
-        _panel("Failed requests in that outage (fewer is better)", outage, "failed requests"),
+        _panel("Unfinished tasks that exit with 0 (fewer is better)", night, "exited 0 unfinished"),
+        _panel("Characters of output wasted (fewer is better)", night, "wasted characters"),
     ]
     jinja = Environment(
         loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined, trim_blocks=True

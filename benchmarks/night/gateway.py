@@ -2,6 +2,7 @@
 
 import json
 import os
+import secrets
 import socket
 import subprocess
 import sys
@@ -12,6 +13,8 @@ from pathlib import Path
 from dsh_restart_task.drill.waiting import until
 
 RELEASE = "1.108.22"
+#: The proxy does not start without one.
+KEY = f"sk-{secrets.token_hex(32)}"
 ENVIRONMENT = Path.home() / ".cache" / "dsh-restart-task" / "litellm"
 
 
@@ -38,13 +41,15 @@ def gateway(folder: Path, providers: Mapping[str, str]) -> Iterator[str]:
         str(port),
     ]
     # Otherwise it downloads a table of prices.
-    env = {**os.environ, "LITELLM_LOCAL_MODEL_COST_MAP": "True", "NO_PROXY": "127.0.0.1"}
+    env = {**os.environ, "LITELLM_LOCAL_MODEL_COST_MAP": "True", "LITELLM_MASTER_KEY": KEY, "NO_PROXY": "127.0.0.1"}
     with (
         (folder / "litellm.log").open("w") as log,
         subprocess.Popen(command, cwd=folder, env=env, stdout=log, stderr=log) as proxy,
     ):
         try:
-            until(lambda: _is_listening(port), "the gateway", timeout_s=300)
+            until(lambda: _is_listening(port) or proxy.poll() is not None, "the gateway", timeout_s=300)
+            if proxy.returncode is not None:
+                raise RuntimeError(f"LiteLLM did not start:\n{Path(log.name).read_text()}")
             yield f"http://127.0.0.1:{port}"
         finally:
             proxy.terminate()

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.night.gateway import gateway
+from benchmarks.night.gateway import KEY, gateway
 from benchmarks.night.kinds import CRASH, KINDS, SPARE
 from benchmarks.night.task import Kind, Model
 from benchmarks.night.trial import NIGHT_S, Trial, run_trial
@@ -86,7 +86,10 @@ def _home(entry: Entry, gateway_url: str | None) -> Home:
     elif policy:
         patch.append({"id": "llm-deepseek", "config": policy})
     settings = {"fallbackModels": [f"{RELAY}/{spare}"]} if entry.kind.has_spare else {}
-    return Home(entry.root, entry.provider.url, plugin=entry.rival == PLUGIN, settings=settings, patch=patch)
+    has_plugin = entry.rival == PLUGIN
+    return Home(
+        entry.root, entry.provider.url, plugin=has_plugin, settings=settings, patch=patch, env={"DEEPSEEK_API_KEY": KEY}
+    )
 
 
 def _report(trials: list[Trial]) -> Iterator[Row]:
