@@ -167,8 +167,6 @@ def test_headless_says_that_a_delivery_failed_and_it_is_retried_after_dsh_has_go
     assert TOKEN not in run.stderr
     sent = receiver.next()
     assert sent["title"] == "DSH: a task needs you"
-    # No model has named this session, so DSH calls it by its prompt.
-    assert re.match("“workspace [0-9a-f]{8}”\n", sent["message"])
     assert "SECRET" not in sent["message"]
 
 

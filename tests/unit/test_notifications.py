@@ -201,6 +201,19 @@ def test_a_test_arrives_in_the_form_that_the_address_takes(home, receiver):
     assert receiver.next().keys() == as_json(record()).keys()
 
 
+@pytest.mark.parametrize(("source", "name"), [("provider", "Fix the SECRET"), ("fallback", "shop 1a2b3c4d")])
+def test_a_title_that_is_only_the_start_of_the_prompt_is_not_sent(home, receiver, source, name):
+    session_id = "session-1a2b3c4d-0000"
+    header = {"type": "session", "version": 4, "id": session_id, "cwd": "/srv/shop"}
+    title = {"type": "session/title", "time": 0, "data": {"title": "Fix the SECRET", "source": {"kind": source}}}
+    log = home.path / "sessions" / "shop" / session_id / "session.v4.jsonl"
+    log.parent.mkdir(parents=True)
+    log.write_text(f"{json.dumps(header)}\n{json.dumps(title)}\n")
+
+    assert send_record(receiver.ntfy, home, replace(record(), session_id=session_id)).is_delivered
+    assert receiver.next()["message"].startswith(f"“{name}”\n")
+
+
 def test_each_failure_is_named_and_none_shows_the_address(home, receiver, monkeypatch, capfd):
     monkeypatch.setattr(logging.root, "handlers", [logging.StreamHandler()])
     with socket.socket() as unheard:
