@@ -63,7 +63,7 @@ FAULTS = (
           (Answer(CODE[:-14]), Answer(CODE[CODE.index("print"):])), CODE),
     Fault("early", "The model stops with a todo in progress",
           (todo("in_progress"), act(tool("glob", pattern="*")), Answer("Next I will write the report."),
-           todo("completed"), DONE), WHOLE),
+           act(tool("glob", pattern="*.md")), todo("completed"), DONE), WHOLE),
     Fault("key", "A bad API key, which no retry can mend",
           (Refusal(401, "Authentication failed: invalid API key"),), None),
 )
