@@ -1,5 +1,6 @@
 // Model requests as they pass `llm/stream`, for the listeners that act on how one ends.
 import { sessionOfRequest } from './agents.js';
+import { routeOf } from './models.js';
 import { describeFailure, turnsOf } from './projection.js';
 import { Exchange } from './responses.js';
 
@@ -95,9 +96,4 @@ function failureOf(chunk) {
 function hasAnswered(request) {
   const route = routeOf(request);
   return answeredRoutes.has(route) || request.messages.some(({ source }) => source && routeOf(source) === route);
-}
-
-/** @param {LlmRequest | Message['source']} target */
-function routeOf({ provider, model }) {
-  return `${provider}/${model}`;
 }

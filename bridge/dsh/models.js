@@ -9,7 +9,7 @@ import { Session } from './session.js';
  */
 /** @typedef {{session: Session, turn: number, step: number, proposed: ModelSelection, signal: AbortSignal}} NextRequest */
 
-/** @param {ModelSelection} selection */
+/** @param {ModelSelection | LlmRequest | Message['source']} target */
 export function routeOf({ provider, model }) {
   return `${provider}/${model}`;
 }

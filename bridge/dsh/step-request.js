@@ -2,6 +2,7 @@
 import * as llm from '@deepseek-ai/dsh-llm';
 import { sessionOfRequest } from './agents.js';
 import { newId } from './messages.js';
+import { routeOf } from './models.js';
 import { NO_PIECES, piecesAskedFor } from './pieces.js';
 import { Reply } from './reply.js';
 import { isFromHuman } from './session.js';
@@ -39,7 +40,7 @@ export class StepRequest {
     this.#open = open;
     this.session = session;
     this.signal = request.signal;
-    this.route = `${request.provider}/${request.model}`;
+    this.route = routeOf(request);
     this.pieces = piecesAskedFor(session);
     this.#pieceIds = new Set(this.pieces.messages.map(({ id }) => id));
   }
